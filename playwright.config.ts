@@ -1,0 +1,18 @@
+import { defineConfig } from '@playwright/test';
+import { chromiumLaunchOptions } from './scripts/chromium';
+
+export default defineConfig({
+  testDir: 'e2e',
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: { launchOptions: chromiumLaunchOptions(), viewport: { width: 1360, height: 860 } },
+  projects: [
+    { name: 'chromium', testMatch: '*.spec.ts', testIgnore: '*.parity.spec.ts' },
+    // These check the page's output with the Python references.
+    { name: 'parity', testMatch: '*.parity.spec.ts', timeout: 240_000 },
+  ],
+});

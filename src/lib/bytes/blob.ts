@@ -1,0 +1,26 @@
+import { AppError } from '../errors';
+import type { ByteSource } from './types';
+
+export function blobSource(name: string, blob: Blob): ByteSource {
+  return {
+    name,
+    size: blob.size,
+    descriptor: { kind: 'blob', name, blob },
+    async read(start, end, signal) {
+      signal?.throwIfAborted();
+      const buffer = await blob
+        .slice(start, end)
+        .arrayBuffer()
+        .catch(() => {
+          throw new AppError({
+            subject: name,
+            reason: 'The file has changed on disk, or was moved, since it was opened.',
+            advice: 'Open it again.',
+            code: 'source-changed',
+          });
+        });
+      signal?.throwIfAborted();
+      return new Uint8Array(buffer);
+    },
+  };
+}

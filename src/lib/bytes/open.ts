@@ -1,0 +1,7 @@
+import { blobSource } from './blob';
+import { openHttpSource } from './http';
+import type { ByteSource, OpenSourceOptions, SourceDescriptor } from './types';
+
+export async function openSource(descriptor: SourceDescriptor, options: OpenSourceOptions = {}): Promise<ByteSource> {
+  return descriptor.kind === 'blob' ? blobSource(descriptor.name, descriptor.blob) : openHttpSource(descriptor, options);
+}

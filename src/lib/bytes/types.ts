@@ -1,0 +1,31 @@
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** All I/O goes through this: a size, and an abortable read of a byte range. */
+export interface ByteSource {
+  /** For messages: the file's path or address. */
+  readonly name: string;
+  readonly size: number;
+  /** Reopens the same bytes in another worker. A file downloaded whole is described by its `Blob`. */
+  readonly descriptor: SourceDescriptor;
+  /** The bytes of `[start, end)`, with `end` clamped to the size. They may be cached: never change or transfer them. */
+  read(start: number, end: number, signal?: AbortSignal): Promise<Bytes>;
+}
+
+/** Cloneable, and free of secrets. */
+export type SourceDescriptor = { kind: 'blob'; name: string; blob: Blob } | UrlDescriptor;
+
+export interface UrlDescriptor {
+  kind: 'url';
+  name: string;
+  url: string;
+  /** Known from a listing, which saves a request. */
+  size?: number;
+  /** What identified this version of the file when it was first opened, so that a change is noticed. */
+  version?: string;
+}
+
+export interface OpenSourceOptions {
+  signal?: AbortSignal;
+  /** Called while a file is downloaded whole, because its server has no ranges. */
+  onDownload?: (loadedBytes: number, totalBytes: number | undefined) => void;
+}

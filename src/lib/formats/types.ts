@@ -1,0 +1,19 @@
+import type { ByteSource } from '../bytes/types';
+import type { ReadOptions } from '../recipe/read-options';
+import type { Table } from '../table/types';
+
+/** One file as a table. `lib/dataset` joins any number of them into a `Table`. */
+export interface FileTable extends Omit<Table, 'describe'> {
+  /** What indexing found, as small cloneable data. Given back as `OpenFileOptions.layout`, it saves indexing again. */
+  layout(): unknown;
+}
+
+export interface OpenFileOptions {
+  readOptions?: ReadOptions;
+  /** From `FileTable.layout()`. The table then opens complete. */
+  layout?: unknown;
+  signal?: AbortSignal;
+}
+
+/** Each format's folder exports one of these from its `open.ts`. */
+export type OpenFile = (source: ByteSource, options?: OpenFileOptions) => Promise<FileTable>;

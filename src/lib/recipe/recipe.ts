@@ -1,0 +1,62 @@
+import * as z from 'zod/mini';
+import { AppError } from '../errors';
+import { corpusSchema } from './corpus';
+import { querySchema } from './query';
+import { readOptionsSchema } from './read-options';
+import { sequencesSchema } from './sequences';
+import { sourceSchema } from './source';
+import { textSchema } from './text';
+import { tokenizerSchema } from './tokenizer';
+import { trainingSchema } from './training';
+import { viewSchema } from './view';
+
+export const RECIPE_VERSION = 1;
+
+const recipeSchema = z.strictObject({
+  version: z.literal(RECIPE_VERSION),
+  source: z.prefault(sourceSchema, {}),
+  read: z.prefault(readOptionsSchema, {}),
+  view: z.prefault(viewSchema, {}),
+  query: z.prefault(querySchema, {}),
+  text: z.prefault(textSchema, {}),
+  tokenizer: z.prefault(tokenizerSchema, {}),
+  corpus: z.prefault(corpusSchema, {}),
+  training: z.prefault(trainingSchema, {}),
+  sequences: z.prefault(sequencesSchema, {}),
+});
+
+/** Every setting, as plain JSON. The address, a saved recipe, a pushed card and an exported job all derive from it. */
+export type Recipe = z.infer<typeof recipeSchema>;
+export type RecipeSection = Exclude<keyof Recipe, 'version'>;
+
+export const defaultRecipe = (): Recipe => recipeSchema.parse({ version: RECIPE_VERSION });
+
+/** Validates a recipe from outside, and fills in its defaults. `subject` names it in an error. */
+export function parseRecipe(data: unknown, subject: string): Recipe {
+  const version = (data as { version?: unknown } | null)?.version;
+  if (typeof version === 'number' && version > RECIPE_VERSION) {
+    const reason = `This is a version ${version} recipe, and this Batchglass reads up to version ${RECIPE_VERSION}.`;
+    throw new AppError({ subject, reason, advice: 'Update Batchglass.' });
+  }
+  const result = recipeSchema.safeParse(data);
+  if (result.success) return result.data;
+  const issue = result.error.issues[0]!;
+  throw new AppError({ subject, place: issue.path.join('.'), reason: describeIssue(issue) });
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case 'unrecognized_keys':
+      return `There is no setting named ${issue.keys.join(' or ')}.`;
+    case 'invalid_value':
+      return `The value must be ${issue.values.map(String).join(' or ')}.`;
+    case 'invalid_type':
+      return `The value must be of type ${issue.expected}.`;
+    case 'too_small':
+      return `The least allowed is ${issue.minimum}.`;
+    case 'too_big':
+      return `The most allowed is ${issue.maximum}.`;
+    default:
+      return 'The value is not valid.';
+  }
+}

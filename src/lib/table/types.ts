@@ -1,0 +1,120 @@
+import type { RecordBatch, Schema } from 'apache-arrow';
+import type { SourceDescriptor } from '../bytes/types';
+import type { ReadOptions } from '../recipe/read-options';
+
+/**
+ * Every format and every set of shards is a `Table`. Row ids count from 0 in file order, and never change.
+ *
+ * A table opens as soon as it can give its first rows. `index` then finds the rest: it may raise the row count, add
+ * columns and widen types. `scan` and `describe` are for a table whose index is complete.
+ */
+export interface Table {
+  status(): TableStatus;
+  /** Resolves once `status().complete`. It yields often, so that `take` stays quick meanwhile. */
+  index(options?: IndexOptions): Promise<void>;
+  /** The rows with these ids, in the order given. Each is below the current row count. */
+  take(rowIds: readonly number[], options?: ReadRowsOptions): Promise<RowBatch>;
+  /** They cover every row once, in order. Each is about `PARTITION_BYTES` where the format allows. */
+  partitions(): Partition[];
+  /** A partition's rows in order, a few megabytes at a time. */
+  scan(partition: Partition, options?: ScanOptions): AsyncIterable<ScanBatch>;
+  /** Lets another worker open this table without indexing it again. */
+  describe(): TableDescriptor;
+  /** For the details panel. */
+  details(signal?: AbortSignal): Promise<DetailSection[]>;
+}
+
+/** Small enough that results arrive steadily and workers finish together; large enough to hide a job's overhead. */
+export const PARTITION_BYTES = 16 * 2 ** 20;
+
+export interface TableStatus {
+  /**
+   * Column names are unique. A field whose `ARROW:extension:name` is `arrow.json` holds JSON text, and the schema's
+   * `huggingface` key holds the `datasets` features.
+   */
+  schema: Schema;
+  rowCount: number;
+  /** Whether the row count and the schema are final. */
+  complete: boolean;
+  /** How much of the indexing is done, from 0 to 1. */
+  progress: number;
+  warnings: string[];
+  /** The options in force, guessed or given, among those that apply to this format. */
+  readOptions: ReadOptions;
+}
+
+export interface IndexOptions {
+  signal?: AbortSignal;
+  /** Called whenever `status()` has changed. */
+  onProgress?: () => void;
+}
+
+export interface ReadRowsOptions {
+  /** Top-level columns, in the order wanted. All of them by default. */
+  columns?: readonly string[];
+  signal?: AbortSignal;
+}
+
+export interface ScanOptions extends ReadRowsOptions {
+  /** Returns true if no row with these statistics is wanted. Those rows may then be left out of the scan. */
+  skip?: (statistics: ReadonlyMap<string, ColumnStatistics>) => boolean;
+}
+
+/** Bounds that are safe to rely on: every value other than null and NaN lies within them. */
+export interface ColumnStatistics {
+  min?: bigint | number | string;
+  max?: bigint | number | string;
+  nullCount?: number;
+  rowCount: number;
+}
+
+export interface RowBatch {
+  batch: RecordBatch;
+  faults: RowFault[];
+}
+
+/** Consecutive rows, from the one with id `rowStart`. */
+export interface ScanBatch extends RowBatch {
+  rowStart: number;
+}
+
+/** A row, or one of its cells, that could not be read. It keeps its place and holds nulls. */
+export interface RowFault {
+  /** The row's position in the batch. */
+  index: number;
+  column?: string;
+  /** Names the file, the place and the cause. */
+  message: string;
+}
+
+/** Cloneable. */
+export interface Partition {
+  rowStart: number;
+  rowEnd: number;
+  /** The stored bytes that a scan of every column reads. */
+  byteCount: number;
+  /** The same by column, where the format can read columns apart. */
+  columnByteCounts?: Map<string, number>;
+  /** Whatever the format needs to find these rows. */
+  locator?: unknown;
+}
+
+/** Cloneable. */
+export interface TableDescriptor {
+  files: TableFile[];
+  readOptions: ReadOptions;
+  /** What indexing found, in a shape that only the table's own code reads. Absent before that. */
+  layout?: unknown;
+}
+
+export interface TableFile {
+  /** Relative to the dataset's root, with forward slashes. */
+  path: string;
+  source: SourceDescriptor;
+}
+
+export interface DetailSection {
+  title: string;
+  header: string[];
+  rows: string[][];
+}

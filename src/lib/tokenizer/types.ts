@@ -1,0 +1,89 @@
+import type { TextBatch } from '../text/text-batch';
+
+/** A tokenizer as its files: trained, dropped and Hub tokenizers are all this. Blobs make it cheap to send to a worker. */
+export interface TokenizerSource {
+  /** Equal keys mean equal files. Workers and derived columns are cached by it. */
+  key: string;
+  name: string;
+  /** `tokenizer.model` is the one that runs, if it is there. */
+  files: Partial<Record<TokenizerFileName, Blob>>;
+}
+
+export type TokenizerFileName =
+  | 'tokenizer.json'
+  | 'tokenizer.model'
+  | 'tokenizer.vocab'
+  | 'tokenizer_config.json'
+  | 'special_tokens_map.json'
+  | 'chat_template.jinja'
+  | 'README.md';
+
+export interface Tokenizer {
+  readonly info: TokenizerInfo;
+  /** Never truncates or pads, whatever the file's own settings say. */
+  encode(text: string | Uint8Array, options?: { addSpecialTokens?: boolean }): Encoding;
+  /** The fast path: ids alone, with no special tokens added. The result is valid until the next call. */
+  encodeBatch(texts: TextBatch): IdBatch;
+  decode(ids: ArrayLike<number>, options?: { skipSpecialTokens?: boolean }): string;
+  /** The token as the vocabulary spells it (`Ġthe`, `▁the`, `##ing`), or undefined for an id that has none. */
+  idToToken(id: number): string | undefined;
+  tokenToId(token: string): number | undefined;
+  /** The bytes that a token stands for in the middle of a text (` the`). They can be part of a character. */
+  tokenBytes(id: number): Uint8Array;
+  stages(text: string): Stages;
+  /** How BPE builds this token, or undefined where there is no such tree. */
+  mergeTree(id: number): MergeNode | undefined;
+}
+
+/** Cloneable. */
+export interface TokenizerInfo {
+  name: string;
+  engine: 'wasm' | 'transformers.js';
+  /** Why the WASM core cannot run it, when the engine is transformers.js. */
+  fallbackReason?: string;
+  format: 'tokenizer.json' | 'sentencepiece';
+  model: 'BPE' | 'WordPiece' | 'Unigram' | 'WordLevel';
+  /** One more than the highest id, added tokens included. */
+  vocabSize: number;
+  /** From the config files or the model; absent where they name none. */
+  roles: Partial<Record<TokenRole, { id: number; content: string }>>;
+  addedTokens: { id: number; content: string; special: boolean }[];
+  /** The ids that `addSpecialTokens` puts before and after a single text. */
+  prefixIds: number[];
+  suffixIds: number[];
+  /** By name; most tokenizers that have any have only `default`. */
+  chatTemplates: Record<string, string>;
+  modelMaxLength?: number;
+  paddingSide: 'left' | 'right';
+  truncationSide: 'left' | 'right';
+}
+
+export type TokenRole = 'unk' | 'bos' | 'eos' | 'pad' | 'cls' | 'sep' | 'mask';
+
+export interface Encoding {
+  ids: Uint32Array;
+  /**
+   * Token `i` covers the UTF-8 bytes `[offsets[2i], offsets[2i + 1])` of the original text. As in `tokenizers`, each piece
+   * of a split character covers all of it, and an added special token covers nothing. Null where the engine has none.
+   */
+  offsets: Uint32Array | null;
+}
+
+export interface IdBatch {
+  ids: Uint32Array;
+  /** Text `i` has `ids[starts[i], starts[i + 1])`. */
+  starts: Uint32Array;
+}
+
+export interface Stages {
+  normalized: string;
+  /** As the model receives them. */
+  preTokens: string[];
+}
+
+export interface MergeNode {
+  id: number;
+  token: string;
+  /** Absent on a token of the alphabet. */
+  merge?: { rank: number; left: MergeNode; right: MergeNode };
+}

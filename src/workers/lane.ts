@@ -1,0 +1,145 @@
+import { announceWait, getHubAccess } from '../lib/bytes/access';
+import { AppError, type ErrorDetails } from '../lib/errors';
+import type { Job, Reply, Request } from './protocol';
+
+/** How long a cancelled job may take to stop by itself. One that does keeps its worker's caches warm. */
+const CANCEL_GRACE_MS = 300;
+
+export interface RunOptions<Update> {
+  signal?: AbortSignal;
+  onUpdate?: (update: Update) => void;
+  /** Buffers of the input to move to the worker. */
+  transfer?: Transferable[];
+  /** Terminates the worker, and fails with `error`, after this long without an update or a result. */
+  watchdog?: { silenceMs: number; error: ErrorDetails };
+}
+
+interface Running {
+  resolve: (output: unknown) => void;
+  reject: (error: unknown) => void;
+  onUpdate: (update: unknown) => void;
+  cleanUp: () => void;
+}
+
+export interface LaneOptions {
+  /** Keep the worker even when a cancelled job does not stop, because other jobs depend on its state. */
+  persistent?: boolean;
+  /** Called when the worker has no job left, cancelled ones included. */
+  onIdle?: () => void;
+}
+
+/** One worker, started on demand and replaced after a crash. Its jobs run side by side. */
+export class Lane {
+  #worker: Worker | undefined;
+  #sentAccess: unknown;
+  #nextId = 0;
+  readonly #running = new Map<number, Running>();
+  readonly #options: LaneOptions;
+
+  constructor(options: LaneOptions = {}) {
+    this.#options = options;
+  }
+
+  get idle(): boolean {
+    return this.#running.size === 0;
+  }
+
+  /** A cancelled job rejects at once, with the signal's reason. */
+  run<Input, Output, Update>(
+    job: Job<Input, Output, Update>,
+    input: NoInfer<Input>,
+    { signal, onUpdate, transfer, watchdog }: RunOptions<Update> = {},
+  ): Promise<Output> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const id = this.#nextId++;
+      this.#post({ kind: 'run', id, file: job.file, name: job.name, input }, transfer);
+
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const terminateAfter = (delayMs: number, error?: ErrorDetails) => {
+        clearTimeout(timer);
+        timer = setTimeout(() => this.terminate(error), delayMs);
+      };
+      const watch = () => watchdog && terminateAfter(watchdog.silenceMs, watchdog.error);
+      const cancel = () => {
+        reject(signal?.reason);
+        this.#post({ kind: 'cancel', id });
+        if (!this.#options.persistent) terminateAfter(CANCEL_GRACE_MS);
+      };
+      signal?.addEventListener('abort', cancel);
+      watch();
+      this.#running.set(id, {
+        resolve: resolve as Running['resolve'],
+        reject,
+        onUpdate(update) {
+          if (signal?.aborted) return;
+          watch();
+          onUpdate?.(update as Update);
+        },
+        cleanUp() {
+          clearTimeout(timer);
+          signal?.removeEventListener('abort', cancel);
+        },
+      });
+    });
+  }
+
+  /** Frees the worker's memory, and fails its jobs. The next job starts a new worker. */
+  terminate(error: ErrorDetails = { reason: 'The worker was stopped.', advice: 'Try again.', code: 'stopped' }): void {
+    this.#worker?.terminate();
+    this.#worker = this.#sentAccess = undefined;
+    for (const id of Array.from(this.#running.keys())) this.#finish(id, (job) => job.reject(new AppError(error)));
+  }
+
+  #post(request: Request, transfer: Transferable[] = []): void {
+    const worker = (this.#worker ??= this.#start());
+    const access = getHubAccess();
+    if (this.#sentAccess !== access) worker.postMessage({ kind: 'access', access } satisfies Request);
+    this.#sentAccess = access;
+    worker.postMessage(request, transfer);
+  }
+
+  #start(): Worker {
+    const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+    worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => this.#receive(data));
+    worker.addEventListener('error', (event) => {
+      event.preventDefault();
+      if (worker !== this.#worker) return;
+      const reason = event.message ? `A worker crashed: ${event.message}.` : 'A worker could not be started.';
+      this.terminate({ reason, advice: 'Nothing was lost. Try again.', code: 'crashed' });
+    });
+    return worker;
+  }
+
+  #receive(reply: Reply): void {
+    if (reply.kind === 'wait') announceWait(reply.wait);
+    else if (reply.kind === 'update') this.#running.get(reply.id)?.onUpdate(reply.update);
+    else if (reply.kind === 'done') this.#finish(reply.id, (job) => job.resolve(reply.output));
+    // A worker remembers a failed import, so only a new one can try it again.
+    else if (reply.error.code === 'load-failed') this.terminate(reply.error);
+    else this.#finish(reply.id, (job) => job.reject(new AppError(reply.error)));
+  }
+
+  #finish(id: number, settle: (job: Running) => void): void {
+    const job = this.#running.get(id);
+    if (!job) return;
+    this.#running.delete(id);
+    job.cleanUp();
+    settle(job);
+    if (this.idle) this.#options.onIdle?.();
+  }
+}
+
+/** Runs one job in a worker of its own, which is thrown away when the job ends or is cancelled. */
+export async function runAlone<Input, Output, Update>(
+  job: Job<Input, Output, Update>,
+  input: NoInfer<Input>,
+  options?: RunOptions<Update>,
+): Promise<Output> {
+  const lane = new Lane();
+  try {
+    return await lane.run(job, input, options);
+  } finally {
+    lane.terminate();
+  }
+}

@@ -1,0 +1,69 @@
+import { memoryBudgetBytes } from '../lib/limits';
+import { Lane, type RunOptions } from './lane';
+import type { Job } from './protocol';
+
+/** A large tokenizer, a decoded partition and the caches of both. */
+const WORKER_BYTES = 512 * 2 ** 20;
+/** WASM memory never shrinks, so an unused pool gives it back by ending its workers. */
+const IDLE_MS = 60_000;
+
+export interface PoolOptions<Update> extends RunOptions<Update> {
+  /** `background` jobs wait until no other job does. */
+  priority?: 'normal' | 'background';
+}
+
+interface Waiting {
+  background: boolean;
+  start: (lane: Lane) => void;
+}
+
+/** Workers that take one job at a time, so that a job that spins can be terminated alone. */
+class Pool {
+  readonly size = Math.max(2, Math.min(navigator.hardwareConcurrency, Math.floor(memoryBudgetBytes() / WORKER_BYTES)));
+  readonly #lanes = Array.from({ length: this.size }, () => new Lane({ onIdle: () => this.#dispatch() }));
+  #waiting: Waiting[] = [];
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  run<Input, Output, Update>(
+    job: Job<Input, Output, Update>,
+    input: NoInfer<Input>,
+    options: PoolOptions<Update> = {},
+  ): Promise<Output> {
+    const { signal, priority } = options;
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const leave = () => {
+        this.#waiting = this.#waiting.filter((other) => other !== entry);
+        reject(signal?.reason);
+      };
+      const entry: Waiting = {
+        background: priority === 'background',
+        start(lane) {
+          signal?.removeEventListener('abort', leave);
+          resolve(lane.run(job, input, options));
+        },
+      };
+      signal?.addEventListener('abort', leave);
+      this.#waiting.push(entry);
+      this.#dispatch();
+    });
+  }
+
+  /** Ends the workers that have no job, and with them their caches. */
+  release(): void {
+    for (const lane of this.#lanes) if (lane.idle) lane.terminate();
+  }
+
+  #dispatch(): void {
+    for (const lane of this.#lanes) {
+      while (lane.idle && this.#waiting.length > 0) {
+        const next = Math.max(0, this.#waiting.findIndex((entry) => !entry.background));
+        this.#waiting.splice(next, 1)[0]!.start(lane);
+      }
+    }
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.release(), IDLE_MS);
+  }
+}
+
+export const pool = new Pool();

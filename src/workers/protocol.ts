@@ -1,0 +1,41 @@
+import type { HubAccess, Wait } from '../lib/bytes/access';
+import type { ErrorDetails } from '../lib/errors';
+
+export interface JobContext<Update = never> {
+  /** Aborted on Cancel. In a worker that can be thrown away, a job that ignores it is terminated. */
+  signal: AbortSignal;
+  /** Sends progress or a partial result. */
+  update: (update: Update, transfer?: Transferable[]) => void;
+  /** Moves these buffers to the caller with the result, instead of copying them. */
+  transfer: (...buffers: Transferable[]) => void;
+}
+
+/** Names a function exported by a file in `jobs/`, and carries its types. */
+export interface Job<Input, Output, Update> {
+  file: string;
+  name: string;
+  types?: (input: Input) => [Output, Update];
+}
+
+type JobOf<Exported> = Exported extends (input: infer Input, context: JobContext<infer Update>) => infer Output
+  ? Job<Input, Awaited<Output>, Update>
+  : never;
+
+/**
+ * The jobs of `jobs/{file}.ts`, without loading their code: `jobsOf<typeof import('./jobs/table')>('table').open`.
+ * A job is an exported function of a cloneable input and a `JobContext`.
+ */
+export function jobsOf<Exports>(file: string): { [Name in keyof Exports]: JobOf<Exports[Name]> } {
+  return new Proxy({} as never, { get: (_, name: string) => ({ file, name }) });
+}
+
+export type Request =
+  | { kind: 'run'; id: number; file: string; name: string; input: unknown }
+  | { kind: 'cancel'; id: number }
+  | { kind: 'access'; access: HubAccess };
+
+export type Reply =
+  | { kind: 'update'; id: number; update: unknown }
+  | { kind: 'done'; id: number; output: unknown }
+  | { kind: 'failed'; id: number; error: ErrorDetails }
+  | { kind: 'wait'; wait: Wait };

@@ -1,0 +1,34 @@
+import react from '@vitejs/plugin-react';
+import { existsSync } from 'node:fs';
+import { defineConfig, type Plugin } from 'vite';
+import { CONTENT_SECURITY_POLICY } from './cli/policy';
+import { hubConfigFiles } from './scripts/hub-config-files';
+
+/** Static hosts send no policy header, so the built pages carry the policy themselves. */
+const policyTag: Plugin = {
+  name: 'policy-tag',
+  apply: 'build',
+  transformIndexHtml: () => [
+    {
+      tag: 'meta',
+      attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_SECURITY_POLICY },
+      injectTo: 'head-prepend',
+    },
+  ],
+};
+
+export default defineConfig({
+  base: './',
+  plugins: [react(), policyTag, hubConfigFiles()],
+  // Only the tokenizers of @huggingface/transformers are used, so its ONNX runtime is replaced by the bare interfaces.
+  resolve: { alias: { 'onnxruntime-web/webgpu': 'onnxruntime-common' } },
+  worker: { format: 'es' },
+  build: {
+    target: 'es2023',
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: { input: ['index.html', 'oauth-callback.html'].filter((page) => existsSync(page)) },
+  },
+  logLevel: 'warn',
+});

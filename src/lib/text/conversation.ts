@@ -1,0 +1,44 @@
+import type { Value, ValueMap } from '../table/value';
+
+/** ShareGPT's speakers, as the roles that chat templates know. */
+const SHAREGPT_ROLES = new Map([
+  ['human', 'user'],
+  ['gpt', 'assistant'],
+  ['chatgpt', 'assistant'],
+  ['observation', 'tool'],
+  ['function_response', 'tool'],
+]);
+
+function readMessage(item: Value): ValueMap | undefined {
+  if (!(item instanceof Map)) return undefined;
+  if (typeof item.get('role') === 'string') return item;
+  const speaker = item.get('from');
+  if (typeof speaker !== 'string' || !item.has('value')) return undefined;
+  const others = Array.from(item).filter(([key]) => !['from', 'value', 'role', 'content'].includes(key));
+  return new Map([['role', SHAREGPT_ROLES.get(speaker) ?? speaker], ['content', item.get('value')!], ...others]);
+}
+
+/**
+ * The messages of a list in the `messages` form or ShareGPT's, each with a string `role`. Other keys are kept.
+ * Undefined for any other value, an empty list included.
+ */
+export function readConversation(value: Value): ValueMap[] | undefined {
+  if (!Array.isArray(value) || value.length === 0) return undefined;
+  const messages: ValueMap[] = [];
+  for (const item of value) {
+    const message = readMessage(item);
+    if (!message) return undefined;
+    messages.push(message);
+  }
+  return messages;
+}
+
+/** A message's content: one string, or the text of each part. */
+export function messageTexts(message: ValueMap): string[] {
+  const content = message.get('content');
+  if (typeof content === 'string') return [content];
+  if (!Array.isArray(content)) return [];
+  return content
+    .map((part) => (part instanceof Map ? part.get('text') : part))
+    .filter((text) => typeof text === 'string');
+}

@@ -141,7 +141,7 @@ function copyDictionary(type: Dictionary, parts: Part[]): { indices: Elements; d
       if (typeof value === 'string') byValue.set(value, merged);
       byIndex[part]!.set(old, merged);
     }
-    indices[target] = type.indices.bitWidth === 64 ? BigInt(merged) : merged;
+    indices[target] = indices instanceof BigInt64Array || indices instanceof BigUint64Array ? BigInt(merged) : merged;
   });
   if (entries.length > 2 ** (type.indices.bitWidth - Number(type.indices.isSigned))) {
     throw new AppError({

@@ -1,0 +1,90 @@
+import { AppError } from '../errors';
+import { readBody } from './download';
+import { explainNetworkError, responseError } from './http-errors';
+import { request, type RequestOptions } from './request';
+import type { Bytes, OpenSourceOptions, UrlDescriptor } from './types';
+
+/** Enough for every shard that a worker reads in the hour that a signed address lasts. */
+const MAX_REDIRECTS_KEPT = 2000;
+
+/** Where each address last led. The Hub leads to a signed address on its CDN, which has no rate limit. */
+const redirects = new Map<string, string>();
+
+export type RangeAnswer = { version?: string } & (
+  | { kind: 'range'; bytes: Bytes; size?: number }
+  /** The server ignored the range. */
+  | { kind: 'whole'; blob: Blob }
+);
+
+/** One request for `[start, end)`. Only a bounded range spares it a preflight, which CDNs often fail. */
+export async function fetchRange(
+  { url, name: subject }: UrlDescriptor,
+  start: number,
+  end: number,
+  { signal, onDownload }: OpenSourceOptions,
+): Promise<RangeAnswer> {
+  // The browser's cache would make requests for one address wait for each other, and could mix versions.
+  const options: RequestOptions = {
+    subject,
+    signal,
+    cache: 'no-store',
+    headers: { Range: `bytes=${start}-${end - 1}` },
+  };
+
+  async function read(response: Response): Promise<RangeAnswer> {
+    const { status, headers } = response;
+    if (!response.ok && status !== 416) throw await responseError(response, url, subject);
+    if (response.redirected) rememberRedirect(url, response.url);
+    const version = headers.get('ETag')?.replace(/^W\//, '') ?? headers.get('Last-Modified') ?? undefined;
+    if (status !== 206 && status !== 416) {
+      return { kind: 'whole', version, blob: await readBody(response, { subject, onDownload }) };
+    }
+    const [, first, total] = /^bytes (?:(\d+)-\d+|\*)\/(\d+)?/.exec(headers.get('Content-Range') ?? '') ?? [];
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    const size = total === undefined ? undefined : Number(total);
+    if (status === 416) return { kind: 'range', bytes: new Uint8Array(), size: size ?? (start === 0 ? 0 : undefined) };
+    if ((first !== undefined && Number(first) !== start) || bytes.length > end - start) {
+      const reason = 'The server sent other bytes than those asked for.';
+      throw new AppError({ subject, reason, advice: 'Download the file and drop it here.' });
+    }
+    return { kind: 'range', version, bytes, size };
+  }
+
+  const direct = redirects.get(url);
+  if (direct) {
+    try {
+      return await request(direct, { ...options, retry: 'never' }, read);
+    } catch {
+      // An expired address answers 403, perhaps without CORS headers. Whatever the cause, the first one is asked again.
+      signal?.throwIfAborted();
+      if (redirects.get(url) === direct) redirects.delete(url);
+    }
+  }
+  try {
+    return await request(url, options, read);
+  } catch (error) {
+    throw await explainNetworkError(error, url, signal);
+  }
+}
+
+function rememberRedirect(url: string, target: string): void {
+  redirects.set(url, target);
+  if (redirects.size > MAX_REDIRECTS_KEPT) redirects.delete(redirects.keys().next().value!);
+}
+
+/** For a server that has ranges but does not let a page read `Content-Range`. */
+export function fetchSize({ url, name: subject }: UrlDescriptor, signal?: AbortSignal): Promise<number | undefined> {
+  // The range keeps the answer from being compressed, which would change its length.
+  const options: RequestOptions = {
+    subject,
+    signal,
+    method: 'HEAD',
+    cache: 'no-store',
+    headers: { Range: 'bytes=0-' },
+  };
+  return request(
+    url,
+    options,
+    async ({ ok, headers }) => (ok && Number(headers.get('Content-Length'))) || undefined,
+  ).catch(() => void signal?.throwIfAborted());
+}

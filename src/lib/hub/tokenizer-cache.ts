@@ -1,0 +1,43 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { TokenizerSource } from '../tokenizer/types';
+
+const DATABASE_VERSION = 1;
+const MAX_CACHED_TOKENIZERS = 24;
+
+export interface CachedTokenizer {
+  source: TokenizerSource;
+  /** The commit that a Hub tokenizer's files came from. */
+  commit?: string;
+}
+
+interface Schema extends DBSchema {
+  tokenizers: { key: string; value: CachedTokenizer & { usedMs: number }; indexes: { usedMs: number } };
+}
+
+/** The cache only saves a download, so a browser that refuses storage works without it. */
+async function withDatabase<Result>(work: (database: IDBPDatabase<Schema>) => Promise<Result>) {
+  let database: IDBPDatabase<Schema> | undefined;
+  try {
+    database = await openDB<Schema>('batchglass-downloaded-tokenizers', DATABASE_VERSION, {
+      upgrade: (created) => void created.createObjectStore('tokenizers').createIndex('usedMs', 'usedMs'),
+    });
+    return await work(database);
+  } catch {
+    return undefined;
+  } finally {
+    database?.close();
+  }
+}
+
+export function readCachedTokenizer(address: string): Promise<CachedTokenizer | undefined> {
+  return withDatabase((database) => database.get('tokenizers', address));
+}
+
+/** Also marks it as just used. The least recently used ones make room. */
+export async function cacheTokenizer(address: string, tokenizer: CachedTokenizer): Promise<void> {
+  await withDatabase(async (database) => {
+    await database.put('tokenizers', { ...tokenizer, usedMs: Date.now() }, address);
+    const oldestFirst = await database.getAllKeysFromIndex('tokenizers', 'usedMs');
+    for (const key of oldestFirst.slice(0, -MAX_CACHED_TOKENIZERS)) await database.delete('tokenizers', key);
+  });
+}

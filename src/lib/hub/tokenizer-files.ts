@@ -1,0 +1,99 @@
+import { download } from '../bytes/download';
+import type { RequestOptions } from '../bytes/request';
+import { AppError, errorDetails } from '../errors';
+import type { TokenizerFileName, TokenizerSource } from '../tokenizer/types';
+import { parseAddress, type HubAddress } from './parse-address';
+import { repoFileUrl } from './repo';
+import { fetchRepoInfo } from './repo-info';
+import { cacheTokenizer, readCachedTokenizer, type CachedTokenizer } from './tokenizer-cache';
+
+/** Several times the largest tokenizers in use. It stops a link to model weights early. */
+const MAX_TOKENIZER_FILE_BYTES = 200e6;
+/** In order of preference: `tokenizer.json` is what `AutoTokenizer` runs where a repository has both kinds. */
+const MAIN_FILES = ['tokenizer.json', 'tokenizer.model', 'spiece.model'];
+const SIDE_FILES: TokenizerFileName[] = ['tokenizer_config.json', 'special_tokens_map.json', 'chat_template.jinja'];
+/** After these, the copy from last time is better than nothing. */
+const OUTAGES = ['network', 'rate-limited', 'server-error'];
+
+type Options = RequestOptions & { maxBytes: number };
+
+/** Downloads a tokenizer by Hub id (`owner/name[@revision][/folder]`), Hub address or URL, and keeps it in the browser. */
+export async function fetchTokenizer(
+  idOrUrl: string,
+  { signal }: { signal?: AbortSignal } = {},
+): Promise<TokenizerSource> {
+  const address = parseAddress(idOrUrl, 'model');
+  const cacheKey =
+    address.kind === 'url' ? address.url : repoFileUrl(address.repo, address.revision ?? '', address.path ?? '');
+  const cached = await readCachedTokenizer(cacheKey);
+  const options: Options = { subject: idOrUrl, signal, maxBytes: MAX_TOKENIZER_FILE_BYTES };
+  try {
+    const fetched =
+      address.kind === 'url' ? await fromUrl(address.url, options) : await fromHub(address, cached, options);
+    await cacheTokenizer(cacheKey, fetched);
+    return fetched.source;
+  } catch (error) {
+    if (cached && OUTAGES.includes(errorDetails(error).code ?? '')) return cached.source;
+    throw error;
+  }
+}
+
+async function fromHub({ repo, revision, path }: HubAddress, cached: CachedTokenizer | undefined, options: Options) {
+  const info = await fetchRepoInfo(repo, revision, { ...options, retry: cached ? 'never' : 'always' });
+  if (cached?.commit === info.sha) return cached;
+
+  const paths = new Set(info.siblings.map(({ rfilename }) => rfilename));
+  const namesFile = path !== undefined && paths.has(path);
+  const folder = namesFile ? path.replace(/[^/]*$/, '') : path ? `${path}/` : '';
+  const mainPath = namesFile ? path : MAIN_FILES.map((name) => folder + name).find((candidate) => paths.has(candidate));
+  if (!mainPath) {
+    throw new AppError({
+      subject: options.subject,
+      reason: 'There is no tokenizer.json, tokenizer.model or spiece.model here.',
+      advice:
+        'Name a tokenizer file by its address, or save one with AutoTokenizer’s save_pretrained and drop it here.',
+    });
+  }
+  const get = (file: string) => download(repoFileUrl({ ...repo, id: info.id }, info.sha, file), options);
+  const sideNames = SIDE_FILES.filter((name) => paths.has(folder + name));
+  const [main, ...sides] = await Promise.all([mainPath, ...sideNames.map((name) => folder + name)].map(get));
+  const files = Object.fromEntries(sideNames.map((name, index) => [name, sides[index]]));
+  files[await mainFileName(main!, options.subject)] = main;
+  const name = path ? `${repo.id}/${path}` : repo.id;
+  return { commit: info.sha, source: { key: `hub:${info.id}@${info.sha}/${mainPath}`, name, files } };
+}
+
+async function fromUrl(url: string, options: Options): Promise<CachedTokenizer> {
+  // The browser's own cache keeps the bytes, and `no-cache` has it ask whether they are still current.
+  const revalidating: Options = { ...options, cache: 'no-cache' };
+  const main = await download(url, revalidating);
+  const files: TokenizerSource['files'] = { [await mainFileName(main, options.subject)]: main };
+  const { host, pathname } = new URL(url);
+  if (/\/tokenizer\.(json|model)$/.test(pathname)) {
+    // Most servers have no config beside the file, and they say so in many ways: 403, 404, no CORS, an HTML page.
+    const config = await download(new URL('tokenizer_config.json', url).href, {
+      ...revalidating,
+      retry: 'never',
+    }).catch(() => void options.signal?.throwIfAborted());
+    if (config && (await firstCharacter(config)) === '{') files['tokenizer_config.json'] = config;
+  }
+  const { sha256 } = await import('./hash');
+  const key = `url:${await sha256(new Blob(Object.values(files)), options.signal)}`;
+  return { source: { key, name: `${host}${pathname}`, files } };
+}
+
+async function firstCharacter(file: Blob): Promise<string> {
+  return (await file.slice(0, 256).text()).trimStart().charAt(0);
+}
+
+/** By content. A SentencePiece model opens with the tag and length of its first piece, then that of the piece's text. */
+async function mainFileName(file: Blob, subject: string): Promise<TokenizerFileName> {
+  const [pieceTag, , textTag] = new Uint8Array(await file.slice(0, 3).arrayBuffer());
+  if (pieceTag === 0x0a && textTag === 0x0a && (await file.slice(0, 3).text()) !== '\n{\n') return 'tokenizer.model';
+  const first = await firstCharacter(file);
+  if (first === '{') return 'tokenizer.json';
+  const found =
+    file.size === 0 ? 'The file is empty' : first === '<' ? 'This is a web page' : 'This is some other file';
+  const advice = 'Give the address of a tokenizer.json or a SentencePiece model.';
+  throw new AppError({ subject, reason: `${found}, not a tokenizer.`, advice });
+}

@@ -86,9 +86,18 @@ export class Lane {
 
   /** Frees the worker's memory, and fails its jobs. The next job starts a new worker. */
   terminate(error: ErrorDetails = { reason: 'The worker was stopped.', advice: 'Try again.', code: 'stopped' }): void {
+    this.#end(new AppError(error));
+  }
+
+  /** The same, but its jobs end as cancelled, with nothing to report. */
+  cancelAll(): void {
+    this.#end(new DOMException('The worker was stopped.', 'AbortError'));
+  }
+
+  #end(error: Error): void {
     this.#worker?.terminate();
     this.#worker = this.#sentAccess = undefined;
-    for (const id of Array.from(this.#running.keys())) this.#finish(id, (job) => job.reject(new AppError(error)));
+    for (const id of Array.from(this.#running.keys())) this.#finish(id, (job) => job.reject(error));
   }
 
   #post(request: Request, transfer: Transferable[] = []): void {

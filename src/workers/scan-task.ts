@@ -30,7 +30,13 @@ const OPEN_TABLES = 4;
 const tables = new PromiseCache<Table>(OPEN_TABLES);
 
 /** Opens a table once per worker. */
-export const tableOf = ({ key, descriptor }: TableRef): Promise<Table> => tables.get(key, () => openTable(descriptor));
+export function tableOf(ref: TableRef, open = () => openTable(ref.descriptor)): Promise<Table> {
+  return tables.get(ref.key, open);
+}
+
+export function forgetTable(key: string): void {
+  tables.delete(key);
+}
 
 /** The task's rows, with its derived columns after the stored ones. `columns` names stored columns only. */
 export async function* readTask(task: ScanTask, options: ScanOptions): AsyncGenerator<TaskBatch> {

@@ -1,0 +1,39 @@
+import { open, realpath } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+
+/** The half-open range that a header asks for; undefined for the whole file, as for any form but a single range. */
+function parseRange(header: string | undefined, size: number): { start: number; end: number } | undefined {
+  const [, first, last] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? [];
+  if (first) return { start: Number(first), end: last ? Math.min(size, Number(last) + 1) : size };
+  return last ? { start: Math.max(0, size - Number(last)), end: size } : undefined;
+}
+
+/** Sends a file, or the range asked for. Returns false if there is none, or a link has taken its real path. */
+export async function sendFile(request: IncomingMessage, response: ServerResponse, realPath: string): Promise<boolean> {
+  if ((await realpath(realPath).catch(() => undefined)) !== realPath) return false;
+  const file = await open(realPath);
+  try {
+    const info = await file.stat();
+    if (!info.isFile()) return false;
+    const range = parseRange(request.headers.range, info.size);
+    const { start, end } = range ?? { start: 0, end: info.size };
+    response.setHeader('Accept-Ranges', 'bytes');
+    response.setHeader('ETag', `"${info.size}-${info.mtimeMs}"`);
+    if (range && start >= end) {
+      response.writeHead(416, { 'Content-Range': `bytes */${info.size}` }).end();
+      return true;
+    }
+    if (range) response.setHeader('Content-Range', `bytes ${start}-${end - 1}/${info.size}`);
+    response.writeHead(range ? 206 : 200, { 'Content-Length': end - start });
+    if (request.method === 'HEAD' || start === end) response.end();
+    else
+      await pipeline(
+        file.createReadStream({ start, end: end - 1, autoClose: false, highWaterMark: 2 ** 20 }),
+        response,
+      );
+    return true;
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,56 @@
+import { X } from 'lucide-react';
+import { formatBytes } from '../../lib/format';
+import { dismissAlert, useAlerts } from '../../state/alerts';
+import { useConsent } from '../../state/consent';
+import { Button, IconButton } from '../ui/Button';
+import { Notice } from '../ui/feedback';
+import styles from './shell.module.css';
+
+/** Errors, confirmations, and questions before large downloads. */
+export function Alerts() {
+  const { alerts } = useAlerts();
+  const { requests } = useConsent();
+  return (
+    <div className={styles.alerts} aria-live="polite">
+      {requests.map(({ label, byteCount, answer }, index) => (
+        <Notice
+          key={index}
+          tone="warning"
+          actions={
+            <>
+              <Button variant="primary" onClick={() => answer(true)}>
+                Download {formatBytes(byteCount)}
+              </Button>
+              <Button onClick={() => answer(false)}>Not now</Button>
+            </>
+          }
+        >
+          {label} needs {formatBytes(byteCount)} of this remote dataset.
+        </Notice>
+      ))}
+      {alerts.map(({ message, tone, action }) => (
+        <Notice
+          key={message}
+          tone={tone === 'error' ? 'error' : 'success'}
+          actions={
+            <>
+              {action && (
+                <Button
+                  onClick={() => {
+                    dismissAlert(message);
+                    action.run();
+                  }}
+                >
+                  {action.label}
+                </Button>
+              )}
+              <IconButton label="Dismiss" icon={<X />} onClick={() => dismissAlert(message)} />
+            </>
+          }
+        >
+          {message}
+        </Notice>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { lazy, Suspense, useEffect } from 'react';
+import { startAddressSync } from '../../state/address';
+import { reportError } from '../../state/alerts';
+import { useDataset } from '../../state/dataset';
+import { openServedFiles } from '../../state/open-files';
+import { useRecipe } from '../../state/recipe';
+import { useTokenizer } from '../../state/tokenizer';
+import { Landing } from '../landing/Landing';
+import { Alerts } from './Alerts';
+import { DropTarget } from './DropTarget';
+import { FaultBoundary } from './FaultBoundary';
+import { FileInputs } from './FileInputs';
+import { Header } from './Header';
+import styles from './shell.module.css';
+import { StatusBar } from './StatusBar';
+import { tabId, ViewTabs } from './ViewTabs';
+
+const VIEWS = {
+  rows: lazy(async () => ({ default: (await import('../grid/RowsView')).RowsView })),
+  tokenize: lazy(async () => ({ default: (await import('../tokenize/TokenizeView')).TokenizeView })),
+  train: lazy(async () => ({ default: (await import('../train/TrainView')).TrainView })),
+  batches: lazy(async () => ({ default: (await import('../batches/BatchesView')).BatchesView })),
+  evals: lazy(async () => ({ default: (await import('../evals/EvalsView')).EvalsView })),
+};
+
+export function startApp(): void {
+  const served = new URLSearchParams(location.search).has('local');
+  startAddressSync()
+    .then(() => (served ? openServedFiles() : undefined))
+    .catch(reportError);
+}
+
+export function App() {
+  const view = useRecipe((recipe) => recipe.view.name);
+  const datasetName = useDataset(({ dataset }) => dataset?.name);
+  const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
+  const canCount = hasTokenizer && datasetName !== undefined;
+  const View = view === 'rows' && datasetName === undefined ? Landing : VIEWS[view];
+
+  useEffect(() => {
+    document.title = datasetName ? `${datasetName} · Batchglass` : 'Batchglass';
+  }, [datasetName]);
+  useEffect(() => {
+    if (canCount) import('../../state/tokens').then((tokens) => tokens.startTokenCounts()).catch(reportError);
+  }, [canCount]);
+
+  return (
+    <div className={styles.app}>
+      <Header>
+        <ViewTabs />
+        <FileInputs />
+      </Header>
+      <main className={styles.main}>
+        <div id="view" role="tabpanel" aria-labelledby={tabId(view)} className={styles.view}>
+          <FaultBoundary key={view}>
+            <Suspense>
+              <View />
+            </Suspense>
+          </FaultBoundary>
+        </div>
+        <Alerts />
+        <DropTarget />
+      </main>
+      <StatusBar />
+    </div>
+  );
+}

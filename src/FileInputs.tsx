@@ -1,0 +1,39 @@
+import { FileUp, FolderOpen } from 'lucide-react';
+import type { ChangeEvent } from 'react';
+import { openPicked } from '../../state/open-files';
+import styles from './shell.module.css';
+
+const INPUT_IDS = { files: 'open-files', folder: 'open-folder' };
+
+/** Opens the browser's picker, for a button anywhere in the page. */
+export const pick = (what: keyof typeof INPUT_IDS): void => document.getElementById(INPUT_IDS[what])?.click();
+
+function open({ target }: ChangeEvent<HTMLInputElement>): void {
+  const picked = Array.from(target.files ?? [], (file) => ({ path: file.webkitRelativePath || file.name, file }));
+  // So that picking the same file again counts as a change.
+  target.value = '';
+  if (picked.length > 0) openPicked(picked);
+}
+
+export function FileInputs() {
+  return (
+    <>
+      <label className={styles.fileInput}>
+        <FileUp />
+        Open files
+        <input id={INPUT_IDS.files} type="file" multiple className="visually-hidden" onChange={open} />
+      </label>
+      <label className={styles.fileInput}>
+        <FolderOpen />
+        Open folder
+        <input
+          id={INPUT_IDS.folder}
+          type="file"
+          {...{ webkitdirectory: '' }}
+          className="visually-hidden"
+          onChange={open}
+        />
+      </label>
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import { Check, FileUp } from 'lucide-react';
+import { useState } from 'react';
+import { formatCompact } from '../../lib/format';
+import type { TokenizerSource } from '../../lib/tokenizer/types';
+import { useTokenizer } from '../../state/tokenizer';
+import { pick } from '../shell/FileInputs';
+import { SavedTokenizers } from '../train/SavedTokenizers';
+import { Button } from '../ui/Button';
+import { TextField } from '../ui/fields';
+import { MenuButton, MenuGroup } from '../ui/Popover';
+import { TOKENIZER_PRESETS } from './presets';
+import styles from './tokenizer.module.css';
+
+interface TokenizerPickerProps {
+  onChoose: (from: TokenizerSource | string) => void;
+  onDone: () => void;
+  /** Also offers saved tokenizers and files, which become the current tokenizer. */
+  withOwn?: boolean;
+}
+
+export function TokenizerPicker({ onChoose, onDone, withOwn }: TokenizerPickerProps) {
+  const { current, recent } = useTokenizer();
+  const [typed, setTyped] = useState('');
+  const choose = (from: TokenizerSource | string) => {
+    onChoose(from);
+    onDone();
+  };
+  return (
+    <>
+      <form
+        className={styles.form}
+        onSubmit={(event) => {
+          event.preventDefault();
+          choose(typed.trim());
+        }}
+      >
+        <TextField
+          label="Hub model id or URL"
+          hideLabel
+          placeholder="Hub model id, or the URL of a tokenizer"
+          value={typed}
+          onChange={setTyped}
+          data-autofocus
+        />
+        <Button type="submit" disabled={typed.trim() === ''}>
+          Load
+        </Button>
+      </form>
+      {recent.length > 0 && (
+        <MenuGroup title="Loaded">
+          {recent.map(({ source, info, id }) => (
+            <MenuButton key={source.key} onClick={() => choose(id ?? source)}>
+              {info.name}
+              {source.key === current?.source.key && <Check aria-label="current" />}
+              <span className={styles.note}>
+                {info.model}, {formatCompact(info.vocabSize)}
+              </span>
+            </MenuButton>
+          ))}
+        </MenuGroup>
+      )}
+      {withOwn && <SavedTokenizers onDone={onDone} />}
+      <MenuGroup title="From the Hub">
+        {TOKENIZER_PRESETS.map(({ id, note }) => (
+          <MenuButton key={id} title={id} onClick={() => choose(id)}>
+            {id.split('/')[1]}
+            <span className={styles.note}>{note}</span>
+          </MenuButton>
+        ))}
+      </MenuGroup>
+      {withOwn && (
+        <MenuGroup>
+          <MenuButton
+            icon={<FileUp />}
+            onClick={() => {
+              onDone();
+              pick('files');
+            }}
+          >
+            From tokenizer.json or a SentencePiece .model…
+          </MenuButton>
+        </MenuGroup>
+      )}
+    </>
+  );
+}

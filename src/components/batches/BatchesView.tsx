@@ -1,0 +1,3 @@
+export function BatchesView() {
+  return null;
+}

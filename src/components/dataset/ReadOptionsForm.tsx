@@ -1,0 +1,3 @@
+export function ReadOptionsForm() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function EvalsView() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function SamplePanel(_: { rowId: number }) {
+  return null;
+}

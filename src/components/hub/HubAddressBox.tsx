@@ -1,0 +1,3 @@
+export function HubAddressBox() {
+  return null;
+}

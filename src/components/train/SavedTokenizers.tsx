@@ -1,0 +1,3 @@
+export function SavedTokenizers(_: { onDone: () => void }) {
+  return null;
+}

@@ -1,0 +1,92 @@
+import { openSource } from '../bytes/open';
+import { AppError } from '../errors';
+import { looksLikeJsonLog } from '../formats/eval/sniff';
+import type { TableFile } from '../table/types';
+import { decodeUtf8 } from '../text/text-batch';
+import type { TokenizerFileName, TokenizerSource } from '../tokenizer/types';
+
+export interface SortedDrop {
+  data: TableFile[];
+  /** Whether every data file is an Inspect log. */
+  allLogs: boolean;
+  tokenizer?: TokenizerSource;
+  recipe?: File;
+}
+
+type Role = 'data' | 'log' | 'recipe' | TokenizerFileName;
+
+const CONFIG_NAMES = ['tokenizer_config.json', 'special_tokens_map.json', 'chat_template.jinja'] as const;
+/** Beside a tokenizer only these count as data, since a model's folder holds weights, settings and vocabularies too. */
+const PLAINLY_DATA = /\.(parquet|arrow|jsonl|ndjson|csv|tsv|eval|gz|zst)$/i;
+/** In a larger drop, files are told apart by name alone. */
+const MAX_SNIFFED_FILES = 16;
+const HEAD_BYTES = 64 * 1024;
+const MAX_TOKENIZER_FILE_BYTES = 512 * 2 ** 20;
+
+const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+async function roleOf({ path, source }: TableFile, sniff: boolean): Promise<Role> {
+  const name = baseName(path);
+  const known = ([...CONFIG_NAMES, 'tokenizer.json'] as const).find((candidate) => candidate === name);
+  if (known) return known;
+  if (name.endsWith('.model')) return 'tokenizer.model';
+  if (name.endsWith('.eval')) return 'log';
+  if (!sniff || !name.endsWith('.json')) return 'data';
+  const head = await (await openSource(source)).read(0, HEAD_BYTES);
+  const text = decodeUtf8(head);
+  if (/^\W*"version"\s*:\s*"1\.0"\s*,\s*"(truncation|added_tokens)"/.test(text)) return 'tokenizer.json';
+  if (
+    /^\W*"version"\s*:\s*\d+\s*,\s*"(source|read|view|query|text|tokenizer|corpus|training|sequences|evals)"\s*:\s*\{/.test(
+      text,
+    )
+  )
+    return 'recipe';
+  return looksLikeJsonLog(head) ? 'log' : 'data';
+}
+
+/** A copy in memory, which outlives changes to the file on disk. */
+async function readWhole({ path, source }: TableFile): Promise<File> {
+  const bytes = await openSource(source);
+  if (bytes.size > MAX_TOKENIZER_FILE_BYTES)
+    throw new AppError({ subject: path, reason: 'It is too large to be a tokenizer or a recipe.' });
+  return new File([await bytes.read(0, bytes.size)], baseName(path));
+}
+
+/** Tells the data in a drop from a tokenizer's files and a recipe. */
+export async function sortDrop(files: readonly TableFile[], folderName: string): Promise<SortedDrop> {
+  const roles = await Promise.all(files.map((file) => roleOf(file, files.length <= MAX_SNIFFED_FILES)));
+  const withRole = (...wanted: Role[]) => files.filter((_, index) => wanted.includes(roles[index]!));
+  const shallowest = (role: Role) =>
+    withRole(role).sort((left, right) => left.path.split('/').length - right.path.split('/').length)[0];
+
+  // A model's folder often has both, and `tokenizer.json` is the one that transformers loads.
+  const mainName = withRole('tokenizer.json').length > 0 ? 'tokenizer.json' : 'tokenizer.model';
+  const main = shallowest(mainName);
+  const data = withRole('data', 'log').filter(({ path }) => !main || PLAINLY_DATA.test(path));
+  const recipe = shallowest('recipe');
+  if (!main && !recipe && data.length === 0) {
+    throw new AppError({
+      subject: files[0]?.path,
+      reason: 'It only configures a tokenizer.',
+      advice: 'Open it together with its tokenizer.json.',
+    });
+  }
+
+  let tokenizer: TokenizerSource | undefined;
+  if (main) {
+    const folder = main.path.slice(0, -baseName(main.path).length);
+    const name = (baseName(main.path) === mainName && folderName) || baseName(main.path);
+    tokenizer = { key: crypto.randomUUID(), name, files: { [mainName]: await readWhole(main) } };
+    for (const configName of CONFIG_NAMES) {
+      const config = files.find(({ path }) => path === folder + configName);
+      if (config) tokenizer.files[configName] = await readWhole(config);
+    }
+  }
+  const logs = new Set(withRole('log'));
+  return {
+    data,
+    allLogs: data.every((file) => logs.has(file)),
+    tokenizer,
+    recipe: recipe && (await readWhole(recipe)),
+  };
+}

@@ -1,0 +1,21 @@
+import '@fontsource-variable/inter';
+import '@fontsource-variable/jetbrains-mono';
+import './components/theme.css';
+import { createRoot } from 'react-dom/client';
+import { missingFeatures } from './lib/browser-support';
+
+async function start(): Promise<void> {
+  const container = document.getElementById('root')!;
+  const missing = missingFeatures();
+  if (missing.length > 0) {
+    container.setAttribute('role', 'alert');
+    container.textContent = `This browser lacks what Batchglass needs: ${missing.join(', ')}. Use a current Chrome, Edge or Firefox.`;
+    return;
+  }
+  // Loaded only now, because its modules use those features as they start.
+  const { App, startApp } = await import('./components/shell/App');
+  createRoot(container).render(<App />);
+  startApp();
+}
+
+void start();

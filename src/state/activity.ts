@@ -1,0 +1,62 @@
+import { create } from 'zustand';
+import { listenForWaits, type Wait } from '../lib/bytes/access';
+
+export interface Progress {
+  /** From 0 to 1; absent where the total is unknown. */
+  share?: number;
+  /** Bytes handled so far, from which the bar shows a rate. */
+  byteCount?: number;
+  detail?: string;
+}
+
+/** Long work, as the status bar shows it. */
+export interface Activity extends Progress {
+  id: number;
+  label: string;
+  startMs: number;
+  cancel: () => void;
+}
+
+export interface ActivityContext {
+  signal: AbortSignal;
+  progress: (progress: Progress) => void;
+}
+
+export const useActivity = create<{ activities: Activity[]; wait?: Wait }>(() => ({ activities: [] }));
+
+listenForWaits((wait) => useActivity.setState({ wait }));
+
+let nextId = 0;
+
+/** Shows `work` in the status bar, with a Cancel button that aborts its signal, as `outerSignal` also does. */
+export async function track<Result>(
+  label: string,
+  work: (context: ActivityContext) => Promise<Result>,
+  outerSignal?: AbortSignal,
+): Promise<Result> {
+  const id = nextId++;
+  const controller = new AbortController();
+  const change = (edit: (activities: Activity[]) => Activity[]) =>
+    useActivity.setState(({ activities }) => ({ activities: edit(activities) }));
+
+  change((all) => [...all, { id, label, startMs: performance.now(), cancel: () => controller.abort() }]);
+  try {
+    return await work({
+      signal: outerSignal ? AbortSignal.any([controller.signal, outerSignal]) : controller.signal,
+      progress: (progress) =>
+        change((all) => all.map((other) => (other.id === id ? { ...other, ...progress } : other))),
+    });
+  } finally {
+    change((all) => all.filter((other) => other.id !== id));
+  }
+}
+
+/** For work of which only the newest counts: each call aborts the signal that the call before it returned. */
+export function latestSignal(): () => AbortSignal {
+  let controller: AbortController | undefined;
+  return () => {
+    controller?.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}

@@ -1,0 +1,100 @@
+import type { SourceDescriptor } from '../lib/bytes/types';
+import { AppError } from '../lib/errors';
+import type { TableFile } from '../lib/table/types';
+import { jobsOf } from '../workers/protocol';
+import { reportError } from './alerts';
+import { openDataset, useDataset } from './dataset';
+import { updateRecipe } from './recipe';
+import { dataLane, type Dataset } from './table';
+import { chooseTokenizer } from './tokenizer';
+
+const jobs = jobsOf<typeof import('../workers/jobs/files')>('files');
+
+export interface PickedFile {
+  /** With the folders that it was picked or dropped in. */
+  path: string;
+  file: Blob;
+}
+
+const blobFile = ({ path, file }: PickedFile): TableFile => ({
+  path,
+  source: { kind: 'blob', name: path, blob: file },
+});
+
+/** Opens whatever was dropped or picked: data, a tokenizer, a recipe, or several of them. */
+export function openPicked(picked: readonly PickedFile[]): void {
+  if (picked.length === 0) return reportError(new AppError({ reason: 'There are no files in that folder.' }));
+  // One folder is the dataset's root, and gives it its name.
+  const folder = /^[^/]+\//.exec(picked[0]!.path)?.[0];
+  const root = folder && picked.every(({ path }) => path.startsWith(folder)) ? folder : '';
+  const files = picked.map(({ path, file }) => blobFile({ path: path.slice(root.length), file }));
+  openFiles(files, { name: root.slice(0, -1), origin: 'local' }).catch(reportError);
+}
+
+async function openFiles(
+  files: TableFile[],
+  { name, origin, notes }: Pick<Dataset, 'name' | 'origin'> & { notes?: string[] },
+): Promise<void> {
+  const { data, allLogs, tokenizer, recipe } = await dataLane.run(jobs.sort, { files, folderName: name });
+  if (tokenizer) chooseTokenizer(tokenizer);
+  const { dataset, table } = useDataset.getState();
+  if (tokenizer && data.length === 0 && !dataset) updateRecipe('view', { name: 'tokenize' });
+
+  if (data.length > 0 && allLogs && dataset && table?.kind === 'eval') {
+    // Another run joins those that are open, to be compared with them. One of the same name takes its place.
+    const joined = [...table.descriptor.files.filter((file) => !data.some(({ path }) => path === file.path)), ...data];
+    await openDataset({ name: `${joined.length} logs`, origin, files: joined, source: {} });
+  } else if (data.length > 0) {
+    const title = name || (data.length === 1 ? data[0]!.path : `${data[0]!.path} and ${data.length - 1} more`);
+    await openDataset({ name: title, origin, files: data, notes });
+  }
+  if (recipe) await (await import('./recipe-file')).applyRecipeFile(recipe);
+}
+
+async function fetchOwn(path: string): Promise<Response> {
+  const response = await fetch(path).catch(() => undefined);
+  if (response?.ok) return response;
+  const reason = response ? `The server answered ${response.status}.` : 'The server could not be reached.';
+  throw new AppError({ subject: path, reason, advice: 'Reload the page.' });
+}
+
+const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
+
+export interface Sample {
+  id: string;
+  title: string;
+  description: string;
+  root: string;
+  files: { path: string; size: number }[];
+}
+
+export async function listSamples(): Promise<Sample[]> {
+  return (await fetchOwn('samples/index.json')).json() as Promise<Sample[]>;
+}
+
+/** Samples are small, so they are fetched whole, and work on a host without ranges. */
+export async function openSample({ title, root, files }: Sample): Promise<void> {
+  const fetchFile = async (path: string) =>
+    blobFile({ path, file: await (await fetchOwn(`samples/${encodePath(`${root}/${path}`)}`)).blob() });
+  await openDataset({
+    name: title,
+    origin: 'sample',
+    files: await Promise.all(files.map(({ path }) => fetchFile(path))),
+  });
+}
+
+/** Opens the paths that the `batchglass` command was given. */
+export async function openServedFiles(): Promise<void> {
+  type Listing = { name: string; notes: string[]; files: { path: string; size?: number }[] };
+  const { name, notes, files } = (await (await fetchOwn('local.json')).json()) as Listing;
+  const served = files.map(({ path, size }) => {
+    const source: SourceDescriptor = {
+      kind: 'url',
+      name: path,
+      url: new URL(`local/${encodePath(path)}`, location.href).href,
+      size,
+    };
+    return { path, source };
+  });
+  await openFiles(served, { name, origin: 'local', notes });
+}

@@ -1,6 +1,25 @@
 import * as z from 'zod/mini';
 
+export const TEXT_FORMATS = ['columns', 'completion', 'preference', 'conversation'] as const;
+export type TextFormat = (typeof TEXT_FORMATS)[number];
+
+/** How a row becomes text. `resolveText` fills in whatever is left out, from the table's columns. */
 export const textSchema = z.strictObject({
-  /** The text columns. With none, the likeliest one is used. */
+  format: z.optional(z.enum(TEXT_FORMATS)),
+  /** The text columns, or the one that holds a conversation. With none, the likeliest one is used. */
   columns: z._default(z.array(z.string()), []),
+  /** Joins a row's texts into one. Without it, each is encoded apart and the ids are joined. */
+  separator: z.optional(z.string()),
+  /** The columns of the other formats. An empty name for `prompt` or `tools` means that there is none. */
+  prompt: z.optional(z.string()),
+  completion: z.optional(z.string()),
+  chosen: z.optional(z.string()),
+  rejected: z.optional(z.string()),
+  tools: z.optional(z.string()),
+  /** An edited chat template, in place of the tokenizer's. */
+  template: z.optional(z.string()),
+  /** A JSON object of template variables, as text so that `1.0` stays a float: `{"enable_thinking": false}`. */
+  templateArguments: z.optional(z.string()),
 });
+
+export type TextRecipe = z.infer<typeof textSchema>;

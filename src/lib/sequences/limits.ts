@@ -1,0 +1,10 @@
+export const MAX_LENGTH = 2 ** 20;
+export const MAX_BATCH_SIZE = 4096;
+/** The tokens of one previewed batch: four tensors of this size cross to the page at each step of a drag. */
+export const MAX_PREVIEW_TOKENS = 2 ** 22;
+export const MAX_RANKS = 2 ** 16;
+export const MAX_REPEATS = 10_000;
+/** The pieces of text in one pass. A plan takes 20 bytes for each. */
+export const MAX_PIECES = 2 ** 25;
+/** The tokens of one row that the page draws. */
+export const MAX_SHOWN_TOKENS = 20_000;

@@ -119,7 +119,7 @@ async function followRecipe({ source, read }: Recipe, before: Recipe): Promise<v
   const { dataset } = useDataset.getState();
   if (!dataset || (source === before.source && read === before.read)) return;
   // Another dataset's address: whoever changed it opens that one.
-  const names = ({ dataset: id, revision, urls }: Recipe['source']) => JSON.stringify([id, revision, urls]);
+  const names = ({ dataset: id, revision, path, urls }: Recipe['source']) => JSON.stringify([id, revision, path, urls]);
   if (names(source) !== names(before.source)) return;
   let signal: AbortSignal | undefined;
   try {

@@ -4,6 +4,8 @@ import * as z from 'zod/mini';
 export const sourceSchema = z.strictObject({
   dataset: z.optional(z.string()),
   revision: z.optional(z.string()),
+  /** A folder or a file in that repository. */
+  path: z.optional(z.string()),
   urls: z.optional(z.array(z.string())),
   config: z.optional(z.string()),
   split: z.optional(z.string()),

@@ -1,0 +1,109 @@
+import { chromium, type Browser, type Page } from '@playwright/test';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { build } from 'vite';
+import { startServer } from '../../cli/server';
+import { chromiumLaunchOptions } from '../../scripts/chromium';
+
+/** A closed port on loopback: a benchmark never asks the real Hub for a dataset. */
+const NO_HUB = 'http://127.0.0.1:9';
+
+export interface BenchPage {
+  page: Page;
+  url: string;
+  /** The resident memory of the page's process, workers included, now and at its peak. Linux only. */
+  memory: () => Promise<{ bytes: number; peakBytes: number }>;
+}
+
+async function rendererMemory(browser: Browser): Promise<{ bytes: number; peakBytes: number }> {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  await session.detach();
+  const statuses = processInfo
+    .filter(({ type }) => type === 'renderer')
+    .map(({ id }) => readFileSync(`/proc/${id}/status`, 'utf8'));
+  const largest = (field: string) =>
+    Math.max(...statuses.map((status) => 1024 * Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1] ?? 0)));
+  return { bytes: largest('VmRSS'), peakBytes: largest('VmHWM') };
+}
+
+/** Opens the built app, or another folder with an `index.html`, in a new Chromium. */
+export async function withApp<Result>(
+  work: (app: BenchPage) => Promise<Result>,
+  { appFolder = resolve('dist'), hubUrl = NO_HUB } = {},
+): Promise<Result> {
+  const server = await startServer({ appFolder, port: 0, hubUrl });
+  const browser = await chromium.launch(chromiumLaunchOptions());
+  try {
+    const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+    page.setDefaultTimeout(600_000);
+    page.on('pageerror', (error) => console.error(error));
+    await page.goto(server.url);
+    return await work({ page, url: server.url, memory: () => rendererMemory(browser) });
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+}
+
+export interface WorkerBench extends BenchPage {
+  /** Calls an export as `name(input, files)` in a new worker. The paths arrive as `File`s; input and output are JSON. */
+  call: <Output>(name: string, input?: unknown, paths?: string[]) => Promise<Output>;
+}
+
+/** Bundles a module as the app is bundled, to run its exports in Chromium workers. */
+export async function withWorkerModule<Result>(
+  modulePath: string,
+  work: (bench: WorkerBench) => Promise<Result>,
+): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), 'batchglass-bench-'));
+  const appFolder = join(folder, 'app');
+  try {
+    await build({
+      configFile: false,
+      logLevel: 'error',
+      base: './',
+      publicDir: false,
+      resolve: { alias: { 'onnxruntime-web/webgpu': 'onnxruntime-common' } },
+      worker: { format: 'es' },
+      build: {
+        outDir: appFolder,
+        target: 'es2023',
+        minify: false,
+        modulePreload: false,
+        assetsInlineLimit: 0,
+        rolldownOptions: {
+          input: { module: resolve(modulePath), worker: join(import.meta.dirname, 'worker.ts') },
+          preserveEntrySignatures: 'allow-extension',
+          output: { entryFileNames: '[name].js' },
+        },
+      },
+    });
+    writeFileSync(join(appFolder, 'index.html'), '<!doctype html><input type="file" multiple>');
+    return await withApp(
+      (app) => work({ ...app, call: (name, input, paths = []) => callInWorker(app.page, name, input, paths) }),
+      { appFolder },
+    );
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function callInWorker<Output>(page: Page, name: string, input: unknown, paths: string[]): Promise<Output> {
+  await page.locator('input').setInputFiles(paths);
+  return page.evaluate(
+    (call) =>
+      new Promise<Output>((done, fail) => {
+        const worker = new Worker('./worker.js', { type: 'module' });
+        worker.addEventListener('error', (event) => fail(new Error(event.message)));
+        worker.addEventListener('message', ({ data }: MessageEvent<{ output: Output; error?: string }>) => {
+          worker.terminate();
+          if (data.error) fail(new Error(data.error));
+          else done(data.output);
+        });
+        worker.postMessage({ ...call, files: Array.from(document.querySelector('input')!.files!) });
+      }),
+    { name, input },
+  );
+}

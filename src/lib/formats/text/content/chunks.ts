@@ -1,0 +1,103 @@
+import type { ByteSource } from '../../../bytes/types';
+import { AppError } from '../../../errors';
+import type { Encoding } from '../../../recipe/read-options';
+import { encodeUtf8 } from '../../../text/text-batch';
+import { concatBytes, startsWith } from '../bytes';
+import { UNREADABLE, type Unpacker } from './unpacker';
+
+/** What is indexed in one step, and read to show one row. */
+export const CHUNK_BYTES = 256 * 1024;
+/** Reads start at one chunk, so that the first rows come at once, and double up to this. */
+const MAX_READ_BYTES = 4 * 2 ** 20;
+
+export type Compression = 'gzip' | 'zstd';
+
+/** A file's content from start to end. A read that is aborted or fails loses nothing, and can be tried again. */
+export interface Chunks {
+  /** Undefined at the end. */
+  next(signal?: AbortSignal): Promise<Uint8Array | undefined>;
+  /** The share of the file that has been read. */
+  progress(): number;
+}
+
+export async function openChunks(source: ByteSource, signal?: AbortSignal) {
+  const first = await source.read(0, CHUNK_BYTES, signal);
+  const { compression, unpack } = await findUnpacker(first);
+  let position = first.length;
+  let unpacked = cut(unpack(first, position >= source.size));
+
+  const chunks: Chunks = {
+    async next(nextSignal) {
+      for (;;) {
+        const step = unpacked.next();
+        if (!step.done) return step.value;
+        if (position >= source.size) return undefined;
+        const end = Math.min(source.size, position + Math.min(position, MAX_READ_BYTES));
+        unpacked = cut(unpack(await source.read(position, end, nextSignal), end === source.size));
+        position = end;
+      }
+    },
+    progress: () => position / source.size,
+  };
+  return { chunks, compression };
+}
+
+async function findUnpacker(head: Uint8Array): Promise<{ compression?: Compression; unpack: Unpacker }> {
+  if (startsWith(head, [0x1f, 0x8b])) {
+    return { compression: 'gzip', unpack: await (await import('./gzip')).gzipUnpacker() };
+  }
+  // Text never has these third and fourth bytes, so the decoder is loaded only when it is likely to be needed.
+  if (head[3] === 0xfd || head[3] === 0x18) {
+    const { isZstd, zstdUnpacker } = await import('./zstd');
+    if (isZstd(head)) return { compression: 'zstd', unpack: await zstdUnpacker() };
+  }
+  return { unpack: (stored) => [stored] };
+}
+
+function* cut(parts: Iterable<Uint8Array>): Generator<Uint8Array, void> {
+  for (const part of parts) {
+    for (let start = 0; start < part.length; start += CHUNK_BYTES) yield part.subarray(start, start + CHUNK_BYTES);
+  }
+}
+
+/** The start of some content, which guessing looks at. */
+export interface Head {
+  bytes: Uint8Array;
+  /** Whether nothing follows. */
+  isWhole: boolean;
+}
+
+export async function growHead(head: Head, chunks: Chunks, byteCount: number, signal?: AbortSignal): Promise<Head> {
+  const parts = [head.bytes];
+  let { isWhole } = head;
+  for (let size = head.bytes.length; !isWhole && size < byteCount;) {
+    const chunk = await chunks.next(signal);
+    if (chunk) parts.push(chunk);
+    size += chunk?.length ?? 0;
+    isWhole = !chunk;
+  }
+  return { bytes: concatBytes(parts), isWhole };
+}
+
+/** Puts bytes that were already taken back in front. */
+export function prepend(bytes: Uint8Array, chunks: Chunks): Chunks {
+  const taken = cut([bytes]);
+  return { ...chunks, next: async (signal) => taken.next().value ?? chunks.next(signal) };
+}
+
+export function toUtf8(chunks: Chunks, encoding: Encoding): Chunks {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  return {
+    ...chunks,
+    async next(signal) {
+      const chunk = await chunks.next(signal);
+      try {
+        const text = decoder.decode(chunk, { stream: chunk !== undefined });
+        return chunk || text ? encodeUtf8(text) : undefined;
+      } catch {
+        const reason = `The file is cut short, or is not valid ${encoding}.`;
+        throw new AppError({ reason, advice: 'Save it as UTF-8, or choose another encoding.', code: UNREADABLE });
+      }
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import { AppError } from '../../errors';
+import { formatCount } from '../../format';
+import { MAX_COLUMNS, MAX_RECORD_BYTES } from '../../limits';
+import type { ValueMap } from '../../table/value';
+import { concatBytes, lineCounter } from './bytes';
+import { CHUNK_BYTES, type Chunks, growHead } from './content/chunks';
+import { guessEncoding } from './content/encoding';
+import { UNREADABLE } from './content/unpacker';
+import { checkTail, cutShort } from './json/plan';
+import { placeOf, syntaxOf, type TextLayout } from './layout';
+import { recordParser } from './records';
+import { NULL } from './shape';
+import type { Oddity, Split, Syntax } from './syntax';
+
+/** How much of what follows a JSON array is looked at, to name the keys that are left out. */
+const TAIL_BYTES = 2 ** 20;
+
+export const recordTooLong = (): AppError =>
+  new AppError({
+    reason: `One record is longer than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MB.`,
+    advice: 'Check the format and the quotes, or split the record.',
+    code: UNREADABLE,
+  });
+
+export function checkColumnCount(count: number): void {
+  if (count <= MAX_COLUMNS) return;
+  const reason = `There are more than ${formatCount(MAX_COLUMNS)} columns, which is the limit.`;
+  throw new AppError({ reason, advice: 'Nest them under one column, or keep fewer.', code: UNREADABLE });
+}
+
+/** Reads the content once, a block at a time, and fills in a layout. It keeps no row. */
+export class Indexer {
+  done = false;
+  /** The line that the next block starts on, or the one at fault after an error. */
+  line: number;
+  #byteOffset: number;
+  #pending: Uint8Array[] = [];
+  #pendingBytes = 0;
+  #wantedBytes = CHUNK_BYTES;
+  #closed = false;
+  readonly #layout: TextLayout;
+  readonly #syntax: Syntax;
+  readonly #chunks: Chunks;
+
+  /** `chunks` start at `byteOffset` of the content, on `line`. */
+  constructor(layout: TextLayout, chunks: Chunks, byteOffset: number, line: number) {
+    this.#layout = layout;
+    this.#syntax = syntaxOf(layout.plan);
+    this.#chunks = chunks;
+    this.#byteOffset = byteOffset;
+    this.line = line;
+  }
+
+  progress(): number {
+    return this.#chunks.progress();
+  }
+
+  /** Reads one chunk. */
+  async step(signal?: AbortSignal): Promise<void> {
+    if (this.#closed) return this.#readTail(signal);
+    const chunk = await this.#chunks.next(signal);
+    if (chunk) this.#pending.push(chunk);
+    this.#pendingBytes += chunk?.length ?? 0;
+    if (chunk && this.#pendingBytes < this.#wantedBytes) return;
+
+    const bytes = concatBytes(this.#pending);
+    const inArray = this.#layout.plan.container !== undefined;
+    // An array's last item is followed by a bracket, so one that reaches the end of the file is cut short.
+    const split = this.#syntax.split(bytes, !chunk && !inArray);
+    this.#addBlock(bytes.subarray(0, split.consumed), split);
+    this.#pending = [bytes.subarray(split.consumed)];
+    this.#pendingBytes = bytes.length - split.consumed;
+    this.#closed = split.closed === true;
+    if (this.#closed) return;
+    if (this.#pendingBytes > MAX_RECORD_BYTES + 1) throw recordTooLong();
+    if (!chunk && inArray) throw cutShort();
+    // An unfinished record is searched again from its start. Doubling keeps that linear.
+    this.#wantedBytes = Math.min(Math.max(CHUNK_BYTES, 2 * this.#pendingBytes), MAX_RECORD_BYTES + 2);
+    this.done = !chunk;
+  }
+
+  async #readTail(signal?: AbortSignal): Promise<void> {
+    const head = { bytes: concatBytes(this.#pending), isWhole: false };
+    const tail = await growHead(head, this.#chunks, head.bytes.length + 1, signal);
+    this.#pending = [tail.bytes];
+    if (!tail.isWhole && tail.bytes.length < TAIL_BYTES) return;
+    this.#layout.warnings.push(...checkTail(tail, this.#layout.plan.container));
+    this.done = true;
+  }
+
+  #addBlock(bytes: Uint8Array, { bounds, emptyRowCount }: Split): void {
+    const layout = this.#layout;
+    const { blocks, plan } = layout;
+    const firstLine = this.line;
+    const lineAt = lineCounter(bytes, firstLine);
+    layout.encoding ??= guessEncoding(bytes, true);
+    const parse = recordParser(bytes, bounds, this.#syntax, layout.encoding ?? 'utf-8');
+    const place = () => placeOf(plan, lineAt(bounds[2 * index]!), layout.rowCount + index);
+    const notice = (oddity: Oddity) => this.#count(oddity, 1, place);
+
+    let index = 0;
+    try {
+      for (; 2 * index < bounds.length; index++) {
+        if (bounds[2 * index + 1]! - bounds[2 * index]! > MAX_RECORD_BYTES) throw recordTooLong();
+        const record = parse(index, notice);
+        if (typeof record === 'string') this.#count('malformed', 1, () => `${place()}: ${record}`);
+        else this.#widen(record);
+      }
+    } finally {
+      // After a record that breaks a limit, those before it still become rows.
+      const end = bounds[2 * index] ?? bytes.length;
+      if (index > 0) {
+        blocks.byteStarts.push(this.#byteOffset);
+        blocks.byteEnds.push(this.#byteOffset + end);
+        blocks.lines.push(firstLine);
+        blocks.rowStarts.push((layout.rowCount += index));
+      }
+      this.#byteOffset += end;
+      this.line = lineAt(end);
+    }
+    if (emptyRowCount) this.#count('empty-row', emptyRowCount, () => '');
+  }
+
+  #widen(record: ValueMap): void {
+    const { shapes } = this.#layout;
+    if (shapes.size + record.size > MAX_COLUMNS) {
+      checkColumnCount(shapes.size + Array.from(record.keys()).filter((name) => !shapes.has(name)).length);
+    }
+    for (const [name, cell] of record) {
+      const shape = shapes.get(name);
+      const widened = this.#syntax.widen(shape ?? NULL, cell);
+      if (widened !== shape) shapes.set(name, widened);
+    }
+  }
+
+  #count(oddity: Oddity, count: number, describe: () => string): void {
+    const known = this.#layout.oddities.get(oddity);
+    if (known) known.count += count;
+    else this.#layout.oddities.set(oddity, { count, first: describe() });
+  }
+}

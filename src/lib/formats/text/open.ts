@@ -1,0 +1,109 @@
+import type { ByteSource } from '../../bytes/types';
+import { AppError, errorDetails, isAbort } from '../../errors';
+import { MAX_RECORD_BYTES } from '../../limits';
+import type { ReadOptions } from '../../recipe/read-options';
+import type { FileTable, OpenFile } from '../types';
+import { lineCounter, skipWhiteSpace, startsWith } from './bytes';
+import { CHUNK_BYTES, growHead, type Head, openChunks, prepend, toUtf8 } from './content/chunks';
+import { type DirectEncoding, guessEncoding, markedEncoding, UTF8_BOM } from './content/encoding';
+import { Spool } from './content/spool';
+import { planCsv } from './csv/plan';
+import { checkColumnCount, Indexer, recordTooLong } from './indexer';
+import { planJson } from './json/plan';
+import type { TextLayout } from './layout';
+import { planPlainText } from './plain';
+import { NULL } from './shape';
+import { guessFormat, refuseBinary, refuseOtherKinds } from './sniff';
+import type { Plan } from './syntax';
+import { textTable } from './table';
+
+const NO_HEAD: Head = { bytes: new Uint8Array(0), isWhole: false };
+
+/** Opens JSON Lines, JSON, CSV or plain text, perhaps in gzip or zstd, as soon as its first rows are known. */
+export const openTextFile: OpenFile = async (source, { readOptions = {}, layout, signal } = {}) => {
+  if (layout) {
+    const known = layout as TextLayout;
+    return textTable(source, known, known.spool && new Spool(source.name, known.spool));
+  }
+  try {
+    return await openFresh(source, readOptions, signal);
+  } catch (error) {
+    throw isAbort(error) ? error : new AppError(errorDetails(error, { subject: source.name }));
+  }
+};
+
+/** The content as bytes in which ASCII stands for itself, and its first chunk. */
+async function openContent(source: ByteSource, given: ReadOptions, signal?: AbortSignal) {
+  const { chunks: stored, compression } = await openChunks(source, signal);
+  const raw = await growHead(NO_HEAD, stored, CHUNK_BYTES, signal);
+  if (!given.format) refuseOtherKinds(raw.bytes);
+  const declared = given.encoding ?? markedEncoding(raw.bytes);
+  const isDirect = declared === undefined || declared === 'utf-8' || declared === 'windows-1252';
+  const spool = compression || !isDirect ? new Spool(source.name) : undefined;
+  const content = isDirect ? prepend(raw.bytes, stored) : toUtf8(prepend(raw.bytes, stored), declared);
+  const chunks = spool?.record(content) ?? content;
+  const { bytes, isWhole } = await growHead(NO_HEAD, chunks, CHUNK_BYTES, signal);
+  const markBytes = startsWith(bytes, UTF8_BOM) ? UTF8_BOM.length : 0;
+  const head = { bytes: bytes.subarray(markBytes), isWhole };
+  const encoding = isDirect ? (declared ?? guessEncoding(head.bytes, isWhole)) : 'utf-8';
+  return { chunks, head, markBytes, declared, encoding, compression, spool };
+}
+
+function makePlan(head: Head, encoding: DirectEncoding, given: ReadOptions): Plan | undefined {
+  if (given.format === 'csv') return planCsv(head, encoding, given);
+  if (given.format === 'json') return planJson(head, given.field);
+  if (given.format === 'text') return planPlainText(given);
+  return { options: { format: 'jsonl' }, dataStart: 0, names: [], warnings: [] };
+}
+
+async function openFresh(source: ByteSource, given: ReadOptions, signal?: AbortSignal): Promise<FileTable> {
+  const { chunks, markBytes, declared, encoding, compression, spool, ...content } = await openContent(
+    source,
+    given,
+    signal,
+  );
+  let { head } = content;
+  if (head.isWhole && skipWhiteSpace(head.bytes, 0) === head.bytes.length) {
+    throw new AppError({ reason: 'The file is empty.', advice: 'Choose a file that has rows.', code: 'empty-file' });
+  }
+  if (!given.format) refuseBinary(head.bytes);
+  const options = { ...given, format: given.format ?? guessFormat(source.name, head, encoding ?? 'utf-8') };
+  let plan: Plan | undefined;
+  while (!(plan = makePlan(head, encoding ?? 'utf-8', options))) {
+    if (head.bytes.length > MAX_RECORD_BYTES) throw recordTooLong();
+    head = await growHead(head, chunks, Math.min(4 * head.bytes.length, MAX_RECORD_BYTES + 1), signal);
+  }
+  checkColumnCount(plan.names.length);
+  if (declared) plan.options.encoding = declared;
+
+  const layout: TextLayout = {
+    plan,
+    compression,
+    encoding,
+    blocks: { byteStarts: [], byteEnds: [], rowStarts: [0], lines: [] },
+    rowCount: 0,
+    shapes: new Map(plan.names.map((name) => [name, NULL])),
+    oddities: new Map(),
+    warnings: [],
+  };
+  const line = lineCounter(head.bytes, 1)(plan.dataStart);
+  const indexer = new Indexer(
+    layout,
+    prepend(head.bytes.subarray(plan.dataStart), chunks),
+    markBytes + plan.dataStart,
+    line,
+  );
+  try {
+    // A file that fits in its head opens complete.
+    while (!indexer.done && (layout.rowCount === 0 || head.isWhole)) await indexer.step(signal);
+  } catch (error) {
+    throw isAbort(error) ? error : new AppError(errorDetails(error, { place: `line ${indexer.line}` }));
+  }
+  const malformed = layout.oddities.get('malformed');
+  if (malformed?.count === layout.rowCount && (indexer.done || malformed.count > 1)) {
+    throw new AppError({ reason: `No row could be read. The first is at ${malformed.first}` });
+  }
+  if (layout.shapes.size === 0 && indexer.done)
+    throw new AppError({ reason: 'The file has no rows with values.', code: 'empty-file' });
+  return textTable(source, layout, spool, indexer);
+}

@@ -1,0 +1,45 @@
+import type { ReadOptions } from '../../recipe/read-options';
+import type { Value, ValueMap } from '../../table/value';
+import type { Shape } from './shape';
+
+/** What a file's head says about the rest. Cloneable. */
+export interface Plan {
+  /** Those that apply to the format, all filled in. */
+  options: ReadOptions;
+  /** Where in the content the first record may start. */
+  dataStart: number;
+  /** The columns known before any record is read. */
+  names: string[];
+  /** JSON: what holds the records. */
+  container?: 'array' | 'member';
+  warnings: string[];
+}
+
+export interface Split {
+  /** Record `i` is the bytes `[bounds[2i], bounds[2i + 1])`. */
+  bounds: number[];
+  /** Where the next split starts. What follows may be part of a record. */
+  consumed: number;
+  /** The array that holds the records ended, just before `consumed`. */
+  closed?: boolean;
+  /** Rows of nothing but delimiters, which were left out. */
+  emptyRowCount?: number;
+}
+
+/** Something that the reader put up with, and that a warning counts. */
+export type Oddity = 'short-row' | 'empty-row' | 'lone-surrogate' | 'malformed';
+
+/** All that differs between the text formats. */
+export interface Syntax {
+  /**
+   * Finds the whole records in bytes that start between two records. Splitting only the consumed bytes again, with
+   * `isLast`, must give the same records: that is how rows are read back.
+   */
+  split(bytes: Uint8Array, isLast: boolean): Split;
+  /** A record's cells by column. Throws an `AppError` if it is malformed. */
+  parse(record: string, notice: (oddity: Oddity) => void): ValueMap;
+  /** The narrowest shape that holds both. It is the same object if nothing changed. */
+  widen(shape: Shape, cell: Value): Shape;
+  /** A cell as a column of this shape stores it. */
+  convert(shape: Shape, cell: Value): Value;
+}

@@ -1,0 +1,112 @@
+import { Schema } from 'apache-arrow';
+import type { ByteSource } from '../../bytes/types';
+import { describeError, errorDetails } from '../../errors';
+import { formatBytes, formatCount } from '../../format';
+import { type IndexOptions, type Partition, PARTITION_BYTES } from '../../table/types';
+import type { FileTable } from '../types';
+import type { Spool } from './content/spool';
+import { UNREADABLE } from './content/unpacker';
+import type { Indexer } from './indexer';
+import { describeOddity, type TextLayout } from './layout';
+import { RowReader } from './rows';
+import { fieldOf, type Shape } from './shape';
+
+/** How long indexing runs before it lets the worker answer a request for rows. */
+const TURN_MS = 40;
+const FORMAT_NAMES = { jsonl: 'JSON Lines', json: 'JSON', csv: 'Delimited text', text: 'Plain text' };
+
+/** Without an `indexer`, the layout is complete. */
+export function textTable(source: ByteSource, layout: TextLayout, spool?: Spool, indexer?: Indexer): FileTable {
+  const rows = new RowReader(source.name, spool?.read ?? source.read.bind(source), layout);
+  const isComplete = () => !indexer || indexer.done || layout.failure !== undefined;
+  const readOptions = () => ({ encoding: layout.encoding ?? 'utf-8', ...layout.plan.options }) as const;
+  let cached: { shapes: Shape[]; schema: Schema } | undefined;
+  let indexing: Promise<unknown> = Promise.resolve();
+
+  function schema(): Schema {
+    const shapes = Array.from(layout.shapes.values());
+    if (!cached || shapes.some((shape, index) => shape !== cached?.shapes[index])) {
+      cached = { shapes, schema: new Schema(Array.from(layout.shapes, ([name, shape]) => fieldOf(name, shape))) };
+    }
+    return cached.schema;
+  }
+
+  function warnings(): string[] {
+    const { plan, encoding, oddities, failure } = layout;
+    const all = [...plan.warnings, ...layout.warnings];
+    if (encoding === 'windows-1252' && !plan.options.encoding)
+      all.push('It is not UTF-8, so it was read as Windows-1252.');
+    for (const [oddity, { count, first }] of oddities) all.push(describeOddity(oddity, count, first));
+    const named = all.map((reason) => describeError({ subject: source.name, reason }));
+    return failure ? [describeError(failure), ...named] : named;
+  }
+
+  async function index({ signal, onProgress }: IndexOptions): Promise<void> {
+    while (indexer && !isComplete()) {
+      signal?.throwIfAborted();
+      try {
+        for (const start = performance.now(); !indexer.done && performance.now() - start < TURN_MS;)
+          await indexer.step(signal);
+      } catch (error) {
+        const details = errorDetails(error, { subject: source.name, place: `from line ${indexer.line}` });
+        if (details.code !== UNREADABLE) throw error;
+        layout.failure = { ...details, reason: `${details.reason} The rest of the file was not read.` };
+        layout.rowCount++;
+      }
+      onProgress?.();
+      if (!isComplete()) await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+
+  return {
+    status: () => ({
+      schema: schema(),
+      rowCount: layout.rowCount,
+      complete: isComplete(),
+      progress: isComplete() ? 1 : Math.min(0.99, indexer!.progress()),
+      warnings: warnings(),
+      readOptions: readOptions(),
+    }),
+    index(options = {}) {
+      // Callers take turns, because there is one place in the file to go on from.
+      const turn = indexing.then(() => index(options));
+      indexing = turn.catch(() => {});
+      return turn;
+    },
+    take: (rowIds, { columns, signal } = {}) => rows.take(rowIds, columns, signal),
+    partitions: () => partitionsOf(layout, source.size),
+    scan: ({ rowStart, rowEnd }, { columns, signal } = {}) => rows.scan(rowStart, rowEnd, columns, signal),
+    layout: (): TextLayout => ({ ...layout, spool: spool?.blob() }),
+    details: async () => [
+      {
+        title: 'Text file',
+        header: ['Format', 'Encoding', 'Compression', 'Size', 'Text', 'Rows'],
+        rows: [
+          [
+            FORMAT_NAMES[layout.plan.options.format!],
+            readOptions().encoding,
+            layout.compression ?? 'none',
+            formatBytes(source.size),
+            formatBytes(layout.blocks.byteEnds.at(-1) ?? 0),
+            formatCount(layout.rowCount),
+          ],
+        ],
+      },
+    ],
+  };
+}
+
+function partitionsOf({ blocks, rowCount }: TextLayout, storedBytes: number): Partition[] {
+  const { byteEnds, rowStarts } = blocks;
+  const storedShare = storedBytes / (byteEnds.at(-1) ?? 1);
+  const partitions: Partition[] = [];
+  let [rowStart, byteStart] = [0, 0];
+  for (const [block, byteEnd] of byteEnds.entries()) {
+    const isLast = block === byteEnds.length - 1;
+    if (!isLast && byteEnd - byteStart < PARTITION_BYTES) continue;
+    const rowEnd = isLast ? rowCount : rowStarts[block + 1]!;
+    partitions.push({ rowStart, rowEnd, byteCount: Math.round((byteEnd - byteStart) * storedShare) });
+    [rowStart, byteStart] = [rowEnd, byteEnd];
+  }
+  return partitions;
+}

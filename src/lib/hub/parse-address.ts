@@ -47,8 +47,9 @@ export function parseAddress(input: string, bareType: Repo['type']): Address {
   let sitePath: string | undefined;
   if (url.href.startsWith(`${hubUrl}/`)) sitePath = `${url.origin}${url.pathname}`.slice(hubUrl.length);
   else if (PUBLIC_HOSTS.includes(url.host)) sitePath = url.pathname;
+  if (sitePath === undefined) return { kind: 'url', url: url.href };
   // The API's own addresses, such as those of converted Parquet files, are read like any other URL.
-  if (sitePath === undefined || sitePath.startsWith('/api/')) return { kind: 'url', url: url.href };
+  if (sitePath.startsWith('/api/')) return { kind: 'url', url: `${hubUrl}${sitePath}${url.search}` };
   return hub(parsePage(sitePath, url.searchParams));
 }
 

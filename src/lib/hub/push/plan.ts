@@ -1,0 +1,74 @@
+import { errorDetails } from '../../errors';
+import type { TokenizerSource } from '../../tokenizer/types';
+import { gitBlobId, sha256 } from '../hash';
+import { listRepoFiles, type RepoFile } from '../list-files';
+import type { Repo } from '../repo';
+import { fetchRepoInfo } from '../repo-info';
+import type { FileChange, PushPlan, PushRequest, WantedFiles } from './types';
+
+/** `AutoTokenizer` would mix any of these, left from an earlier tokenizer, into the new one. */
+const TOKENIZER_FILES = [
+  'tokenizer.json',
+  'tokenizer.model',
+  'tokenizer.vocab',
+  'tokenizer_config.json',
+  'special_tokens_map.json',
+  'added_tokens.json',
+  'chat_template.jinja',
+  'spiece.model',
+  'vocab.json',
+  'vocab.txt',
+  'merges.txt',
+];
+
+/** The head of a repository's main branch, or undefined if the user sees no such repository. */
+export async function readHead(repo: Repo, signal: AbortSignal) {
+  const info = await fetchRepoInfo(repo, undefined, { signal }).catch((error: unknown) => {
+    if (errorDetails(error).code !== 'repo-not-found') throw error;
+  });
+  if (!info) return undefined;
+  const current = { ...repo, id: info.id };
+  return {
+    repo: current,
+    commit: info.sha,
+    private: info.private,
+    files: await listRepoFiles(current, info.sha, { signal }),
+  };
+}
+
+function tokenizerFiles({ files }: TokenizerSource, existing: RepoFile[]): WantedFiles {
+  const write = new Map(Object.entries(files).filter(([, blob]) => blob !== undefined));
+  // A model's card is its owner's work.
+  if (existing.some(({ path }) => path === 'README.md')) write.delete('README.md');
+  return { write, remove: TOKENIZER_FILES.filter((path) => !write.has(path)) };
+}
+
+export async function compareFiles({ write, remove }: WantedFiles, existing: RepoFile[], signal: AbortSignal) {
+  const byPath = new Map(existing.map((file) => [file.path, file]));
+  const changes: FileChange[] = [];
+  for (const [path, blob] of write) {
+    const old = byPath.get(path);
+    const hash = old?.hash.kind === 'git' ? gitBlobId : sha256;
+    const same = old?.byteCount === blob.size && old.hash.value === (await hash(blob, signal));
+    const action = same ? 'unchanged' : old ? 'replace' : 'add';
+    changes.push({ path, action, byteCount: blob.size, blob, oldHash: old?.hash.value });
+  }
+  for (const path of remove) {
+    const old = byPath.get(path);
+    if (old) changes.push({ path, action: 'delete', byteCount: old.byteCount, oldHash: old.hash.value });
+  }
+  return changes;
+}
+
+/** Works out what a push would write, replace and delete. It only reads. */
+export async function planPush(request: PushRequest, signal: AbortSignal): Promise<PushPlan> {
+  const { content } = request;
+  const head = await readHead(request.repo, signal);
+  const [repo, existing] = [head?.repo ?? request.repo, head?.files ?? []];
+  const wanted =
+    content.kind === 'tokenizer'
+      ? tokenizerFiles(content.source, existing)
+      : await (await import('./rows-files')).rowsFiles(repo, content, existing, signal);
+  const changes = await compareFiles(wanted, existing, signal);
+  return { repo, private: head?.private ?? request.private, parentCommit: head?.commit, changes };
+}

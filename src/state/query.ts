@@ -1,0 +1,35 @@
+// The ways to change the query. Each writes the recipe, which `query-run.ts` follows.
+import type { Filter, Sort } from '../lib/recipe/query';
+import { updateRecipe, useRecipe } from './recipe';
+
+/** Ignores the order of keys, which a recipe from a link need not keep. */
+function spell(filter: Filter): string {
+  const entries = Object.entries(filter).filter(([key, value]) => value !== undefined && key !== 'invert');
+  return JSON.stringify(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Whether two filters have the same condition, inverted or not. */
+export const sameCondition = (a: Filter, b: Filter): boolean => spell(a) === spell(b);
+
+const currentFilters = (): Filter[] => useRecipe.getState().query.filters;
+
+/** Takes the place of the filters that `replaces` picks, and of the same condition or its inverse. */
+export function addFilter(filter: Filter, replaces?: (other: Filter) => boolean): void {
+  const goes = (other: Filter) => sameCondition(other, filter) || Boolean(replaces?.(other));
+  const filters = currentFilters();
+  const first = filters.findIndex(goes);
+  const kept = filters.filter((other) => !goes(other));
+  updateRecipe('query', { filters: kept.toSpliced(first < 0 ? kept.length : first, 0, filter) });
+}
+
+export function removeFilter(filter: Filter): void {
+  updateRecipe('query', { filters: currentFilters().filter((other) => !sameCondition(other, filter)) });
+}
+
+export const invertFilter = (filter: Filter): void =>
+  addFilter({ ...filter, invert: filter.invert ? undefined : true });
+
+export const setSort = (sort: Sort | undefined): void => updateRecipe('query', { sort });
+
+export const clearQuery = (): void =>
+  updateRecipe('query', { search: '', filters: [], sample: undefined, sort: undefined });

@@ -1,0 +1,110 @@
+import { Bool, type DataType, Field, Float64, Int64, List, Schema, Utf8 } from 'apache-arrow';
+import type { Run } from '../../evals/run';
+import { scoreValues } from '../../evals/scores';
+import { asList, asMap, asNumber, asString, asText, messageText, valueAt } from '../../evals/values';
+import { stringifyJson } from '../../json/stringify';
+import { jsonField } from '../../table/build';
+import type { Value } from '../../table/value';
+import type { SampleSlot } from './log';
+import type { Sample } from './sample';
+import { type Kind, scoreCell, type Shape } from './shape';
+
+export interface EvalColumn {
+  name: string;
+  kind: Kind | 'strings';
+  /** What is known without the sample. A damaged row keeps it. */
+  fromSlot?: (slot: SampleSlot) => Value;
+  /** Absent where `fromSlot` says it all, so that no sample is read for the column. */
+  fromSample?: (sample: Sample) => Value;
+}
+
+const TYPES: Record<Exclude<EvalColumn['kind'], 'json'>, DataType> = {
+  null: new Utf8(),
+  string: new Utf8(),
+  boolean: new Bool(),
+  integer: new Int64(),
+  float: new Float64(),
+  strings: new List(new Field('item', new Utf8(), true)),
+};
+
+export function fieldOf({ name, kind }: Pick<EvalColumn, 'name' | 'kind'>): Field {
+  return kind === 'json' ? jsonField(name) : new Field(name, TYPES[kind], true);
+}
+
+export const schemaOf = (columns: readonly EvalColumn[]): Schema =>
+  new Schema(columns.map(fieldOf), new Map([['batchglass:kind', 'eval']]));
+
+/** A value as a column of this kind stores it. */
+export function toCell(value: Value, kind: EvalColumn['kind']): Value {
+  if (value === null) return null;
+  if (kind === 'json') return stringifyJson(value);
+  return kind === 'float' && typeof value === 'bigint' ? Number(value) : value;
+}
+
+/** The input's text. Its roles and images are in `messages`. */
+function inputText(input: Value): Value {
+  return Array.isArray(input) ? input.map(messageText).join('\n\n') : input;
+}
+
+/** Older logs have no `completion`. An error before the first answer leaves no output at all. */
+function outputText(output: Value): Value {
+  const message = valueAt(output, 'choices', 0, 'message');
+  return asString(valueAt(output, 'completion')) || (message === null ? null : messageText(message));
+}
+
+/** Summed over the models that the sample used, graders included. */
+function tokenColumn(name: string): EvalColumn {
+  const fromSample = (sample: Sample) => {
+    const counts = Array.from(
+      asMap(sample.get('model_usage')).values(),
+      (usage) => asNumber(valueAt(usage, name)) ?? 0,
+    );
+    return counts.length > 0 ? BigInt(Math.round(counts.reduce((sum, count) => sum + count))) : null;
+  };
+  return { name, kind: 'integer', fromSample };
+}
+
+const fieldColumn = (name: string, kind: Kind): EvalColumn => ({
+  name,
+  kind,
+  fromSample: (sample) => sample.get(name),
+});
+
+function textColumn(name: string, field: string, ...path: (string | number)[]): EvalColumn {
+  const fromSample = (sample: Sample) => {
+    const value = sample.get(field);
+    const text = valueAt(value, ...path);
+    return text === null ? (asString(value) ?? null) : asText(text);
+  };
+  return { name, kind: 'string', fromSample };
+}
+
+export function evalColumns(logName: string, run: Run, shape: Shape): EvalColumn[] {
+  const integerIds = shape.id === 'integer';
+  const idOf = ({ id, unnamed }: SampleSlot) => (unnamed ? null : integerIds && /^-?\d+$/.test(id) ? BigInt(id) : id);
+  const scoreColumns = Array.from(shape.scores, ([name, kind]): EvalColumn => {
+    const fromSample = (sample: Sample) => scoreCell(scoreValues(sample.get('scores')).get(name) ?? null);
+    return { name: `score_${name}`, kind, fromSample };
+  });
+  const choices = (sample: Sample) => sample.get('choices') && asList(sample.get('choices')).map(asText);
+  return [
+    { name: 'log', kind: 'string', fromSlot: () => logName },
+    { name: 'task', kind: 'string', fromSlot: () => run.task },
+    { name: 'model', kind: 'string', fromSlot: () => run.model },
+    { name: 'id', kind: integerIds ? 'integer' : 'string', fromSlot: idOf },
+    { name: 'epoch', kind: 'integer', fromSlot: ({ epoch, unnamed }) => (unnamed ? null : BigInt(epoch)) },
+    { name: 'input', kind: 'string', fromSample: (sample) => inputText(sample.get('input')) },
+    fieldColumn('target', shape.target),
+    { name: 'output', kind: 'string', fromSample: (sample) => outputText(sample.get('output')) },
+    ...scoreColumns,
+    textColumn('error', 'error', 'message'),
+    textColumn('limit', 'limit', 'type'),
+    textColumn('stop_reason', 'output', 'choices', 0, 'stop_reason'),
+    ...['input_tokens', 'output_tokens', 'total_tokens'].map(tokenColumn),
+    fieldColumn('total_time', 'float'),
+    fieldColumn('working_time', 'float'),
+    fieldColumn('metadata', 'json'),
+    { name: 'choices', kind: 'strings', fromSample: choices },
+    ...['messages', 'scores', 'model_usage', 'store'].map((name) => fieldColumn(name, 'json')),
+  ];
+}

@@ -1,0 +1,71 @@
+import { scoreValues } from '../../evals/scores';
+import { asNumber, asText } from '../../evals/values';
+import type { Value } from '../../table/value';
+import { type Log, positionsBetween, readSamples, type StoredSample } from './log';
+import { Sample } from './sample';
+
+export type Kind = 'null' | 'boolean' | 'integer' | 'float' | 'string' | 'json';
+
+/** The types of the columns that differ from log to log. Cloneable. */
+export interface Shape {
+  id: Kind;
+  target: Kind;
+  scores: Map<string, Kind>;
+}
+
+export const emptyShape = (): Shape => ({ id: 'null', target: 'null', scores: new Map() });
+
+export function kindOf(value: Value): Kind {
+  if (value === null) return 'null';
+  if (typeof value === 'bigint') return BigInt.asIntN(64, value) === value ? 'integer' : 'json';
+  if (typeof value === 'number') return 'float';
+  return typeof value === 'string' ? 'string' : typeof value === 'boolean' ? 'boolean' : 'json';
+}
+
+/** The narrowest kind that holds both. */
+export function widen(a: Kind, b: Kind): Kind {
+  if (a === b || b === 'null') return a;
+  if (a === 'null') return b;
+  return [a, b].every((kind) => kind === 'integer' || kind === 'float') ? 'float' : 'json';
+}
+
+/** Inspect writes NaN for "unscored", whatever the scorer gives otherwise. Its cell is null. */
+export const scoreCell = (value: Value): Value => (Number.isNaN(value) ? null : value);
+
+/** Widens the shape to hold a sample or its summary, and returns its `slotKey`. A damaged one changes nothing. */
+export function addToShape(shape: Shape, stored: StoredSample, soleScorer: string): string | undefined {
+  try {
+    const sample = new Sample(stored, soleScorer);
+    const [id, target, scores] = [sample.get('id'), sample.get('target'), sample.get('scores')];
+    shape.id = widen(shape.id, kindOf(id)) === 'integer' ? 'integer' : 'string';
+    shape.target = widen(shape.target, kindOf(target));
+    for (const [name, value] of scoreValues(scores)) {
+      shape.scores.set(name, widen(shape.scores.get(name) ?? 'null', kindOf(scoreCell(value))));
+    }
+    return slotKey({ id: asText(id), epoch: asNumber(sample.get('epoch')) ?? 1 });
+  } catch {
+    return undefined;
+  }
+}
+
+const slotKey = ({ id, epoch }: { id: string; epoch: number }): string => `${epoch}:${id}`;
+
+export interface ShapeOptions {
+  soleScorer: string;
+  signal?: AbortSignal;
+  onProgress?: (share: number) => void;
+}
+
+/** Takes the shape from the summaries, and reads only the samples that have none. */
+export async function findShape(log: Log, summaries: Iterable<StoredSample>, options: ShapeOptions): Promise<Shape> {
+  const { soleScorer, signal, onProgress } = options;
+  const shape = emptyShape();
+  const summarized = new Set<string | undefined>();
+  for (const summary of summaries) summarized.add(addToShape(shape, summary, soleScorer));
+  const others = positionsBetween(0, log.slots.length).filter((at) => !summarized.has(slotKey(log.slots[at]!)));
+  for await (const [position, result] of readSamples(log, others, { signal })) {
+    if (result.ok) addToShape(shape, result.fields, soleScorer);
+    if (position % 100 === 99) onProgress?.(position / log.slots.length);
+  }
+  return shape;
+}

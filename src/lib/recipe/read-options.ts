@@ -17,6 +17,8 @@ export const ENCODINGS = [
 /** In the order that breaks a tie: a comma is the likeliest to be part of a value. */
 export const DELIMITERS = ['\t', ';', '|', ','] as const;
 
+export const MAX_SKIP_LINES = 1000;
+
 /** How to read a text file. Whatever is absent is guessed. */
 export const readOptionsSchema = z.strictObject({
   format: z.optional(z.enum(['jsonl', 'json', 'csv', 'text'])),
@@ -29,7 +31,7 @@ export const readOptionsSchema = z.strictObject({
   /** CSV: whether spaces around a field are padding. */
   trim: z.optional(z.boolean()),
   /** CSV: the lines above the table. */
-  skipLines: z.optional(z.int().check(z.gte(0), z.lte(1000))),
+  skipLines: z.optional(z.int().check(z.gte(0), z.lte(MAX_SKIP_LINES))),
   header: z.optional(z.boolean()),
   decimal: z.optional(z.enum(['.', ','])),
   /** CSV: whether columns of numbers and booleans get those types, or stay text. */

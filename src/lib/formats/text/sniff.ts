@@ -6,7 +6,7 @@ import { skipWhiteSpace } from './bytes';
 import type { Head } from './content/chunks';
 import type { DirectEncoding } from './content/encoding';
 import { guessDialect, isEvidentTable } from './csv/guess';
-import { UNFINISHED, valueEnd } from './json/scan';
+import { OPEN_ARRAY, UNFINISHED, valueEnd } from './json/scan';
 import { splitLines } from './lines';
 
 type Format = NonNullable<ReadOptions['format']>;
@@ -22,7 +22,7 @@ const OTHER_KINDS: [RegExp, string, string][] = [
     'compressed with something other than gzip or zstd',
     'Decompress it first.',
   ],
-  [/^\xd0\xcf\x11\xe0/, 'an Office document', 'Save it as CSV.'],
+  [/^\xd0\xcf.\xe0/, 'an Office document', 'Save it as CSV.'],
   [/^%PDF-/, 'a PDF document', 'Extract its text first.'],
   [/^\x89PNG|^\xff\xd8\xff|^GIF8[79]a/, 'an image', 'Open a dataset that holds it instead.'],
   [/^SQLite format 3/, 'an SQLite database', 'Export a table as CSV or Parquet.'],
@@ -57,34 +57,34 @@ function formatByName(name: string): Format | undefined {
 
 /** Content decides. The name only settles what content leaves open, such as a table of one column. */
 export function guessFormat(name: string, head: Head, encoding: DirectEncoding): Format {
-  const { bytes, isWhole } = head;
   const named = formatByName(name);
-  const start = skipWhiteSpace(bytes, 0);
+  const json = guessJsonFormat(head, named);
+  if (json) return json;
+  if (named === 'csv' || isEvidentTable(guessDialect(head, encoding, {}))) return 'csv';
+  return named ?? 'text';
+}
+
+function guessJsonFormat({ bytes, isWhole }: Head, named: Format | undefined): Format | undefined {
   const { bounds } = splitLines(bytes, isWhole, 'skip');
   const lines: string[] = [];
   for (let index = 0; index < bounds.length && lines.length < SAMPLE_LINES; index += 2) {
     lines.push(decodeUtf8(bytes.subarray(bounds[index], bounds[index + 1])));
   }
   const isRecord = lines.map((line) => /^\s*[[{]/.test(line) && isJson(line));
+  const start = skipWhiteSpace(bytes, 0);
+  if (!JSON_START.test(decodeUtf8(bytes.subarray(start, start + SAMPLE_BYTES)))) {
+    return isRecord.filter(Boolean).length >= Math.max(1, lines.length / 2) ? 'jsonl' : undefined;
+  }
 
-  const looksLikeJson = JSON_START.test(decodeUtf8(bytes.subarray(start, start + SAMPLE_BYTES)));
-  if (looksLikeJson) {
-    const end = valueEnd(bytes, start);
-    const isFollowed = end !== UNFINISHED && skipWhiteSpace(bytes, end) < bytes.length;
-    const spansLines = lines.length > 0 && (end === UNFINISHED || end > bounds[1]!);
-    if (isRecord[0] && isFollowed && (named === 'jsonl' || isRecord.length === 1 || isRecord.includes(true, 1)))
-      return 'jsonl';
-    if (named === 'jsonl' && !spansLines && (isFollowed || lines[0]?.trimStart()[0] !== '[')) return 'jsonl';
-    // Only a first line that is cut short leaves a value open above whole ones.
-    const isBrokenLine = end === UNFINISHED && isRecord[1] && lines[0]!.trim().length > 1 && isRecord.at(-1);
-    if (isBrokenLine) return 'jsonl';
-    if (!isFollowed || spansLines || named === 'json') return 'json';
-  }
-  if (isRecord.filter(Boolean).length >= Math.max(1, lines.length / 2) && (named !== 'csv' || isRecord[0])) {
-    return named === 'json' && !isRecord[0] && !looksLikeJson && lines.length < 3 ? 'json' : 'jsonl';
-  }
-  if (named === 'csv' || isEvidentTable(guessDialect(head, encoding, {}))) return 'csv';
-  return named ?? 'text';
+  const end = valueEnd(bytes, start);
+  const isFollowed = end !== UNFINISHED && skipWhiteSpace(bytes, end) < bytes.length;
+  if (lines.length < 2 && !isFollowed) return named === 'jsonl' && bytes[start] !== OPEN_ARRAY ? 'jsonl' : 'json';
+  // A first line that ends like this goes on in the next, as in `[`. Any other is a record, perhaps a broken one.
+  const goesOn = /[[{,:]\s*$/.test(lines[0] ?? '');
+  if (isRecord[0] || (!goesOn && isRecord.includes(true))) return 'jsonl';
+  if (named === 'jsonl' && !goesOn) return 'jsonl';
+  // What is left of text such as `[1] Smith` has more on the line of its first value.
+  return !isFollowed || end > (bounds[1] ?? 0) || bytes[start] !== OPEN_ARRAY ? 'json' : undefined;
 }
 
 function isJson(text: string): boolean {

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { CellPreview } from '../lib/cells/preview';
 import type { DerivedColumn } from '../lib/table/derived';
 import { onTableChange, useDataset } from './dataset';
 
@@ -33,4 +34,16 @@ export function removeDerived(name: string): void {
 export function freeColumnName(name: string): string {
   const taken = useDataset.getState().table?.columns.some((column) => column.name === name);
   return taken ? freeColumnName(`${name}_`) : name;
+}
+
+/** A row's value as the grid shows it, or undefined while it is not known. */
+export function derivedCell(
+  { type, values, nullValue, complete, isKnown }: LiveColumn,
+  rowId: number,
+): CellPreview | undefined {
+  const value = values[rowId];
+  if (value === undefined || (!complete && !isKnown?.(rowId))) return undefined;
+  if (Object.is(value, nullValue)) return { kind: 'null', text: 'null' };
+  if (type.kind === 'label') return { kind: 'value', text: type.names[value] ?? String(value) };
+  return { kind: 'value', text: String(type.kind === 'boolean' ? value !== 0 : value) };
 }

@@ -18,3 +18,14 @@ export const ALL_ROWS: Selection = { rowIds: null, ascending: null, complete: tr
 export const useSelection = create<Selection>(() => ALL_ROWS);
 
 onTableChange(() => useSelection.setState(ALL_ROWS));
+
+/** Where a row is in the view, or undefined if the view does not have it. */
+export function positionOf(
+  rowId: number | undefined,
+  rowIds: Uint32Array | null,
+  rowCount: number,
+): number | undefined {
+  if (rowId === undefined || rowId >= rowCount) return undefined;
+  const position = rowIds ? rowIds.indexOf(rowId) : rowId;
+  return position < 0 ? undefined : position;
+}

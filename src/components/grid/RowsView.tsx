@@ -1,3 +1,34 @@
+import { lazy, Suspense } from 'react';
+import { useDataset } from '../../state/dataset';
+import { useRecipe } from '../../state/recipe';
+import { useSelection } from '../../state/selection';
+import { QueryBar } from '../query/QueryBar';
+import { FaultBoundary } from '../shell/FaultBoundary';
+import { Grid } from './Grid';
+import styles from './grid.module.css';
+import { GridTools } from './GridTools';
+import { TableNotices } from './TableNotices';
+
+const RowPanel = lazy(async () => ({ default: (await import('../row/RowPanel')).RowPanel }));
+
 export function RowsView() {
-  return null;
+  const table = useDataset((state) => state.table);
+  const rowId = useRecipe((recipe) => recipe.view.row);
+  const noneMatch = useSelection(({ rowIds, complete }) => complete && rowIds?.length === 0);
+  if (!table) return null;
+  return (
+    <div key={table.key} className={styles.view}>
+      <div className={styles.rows}>
+        <QueryBar />
+        <TableNotices table={table} />
+        <Grid table={table} />
+        {noneMatch && <p className={styles.none}>No row matches. Change the search, or remove a filter.</p>}
+        {!noneMatch && table.complete && table.rowCount === 0 && <p className={styles.none}>This table has no rows.</p>}
+        <GridTools table={table} />
+      </div>
+      <FaultBoundary>
+        <Suspense>{rowId !== undefined && <RowPanel table={table} rowId={rowId} />}</Suspense>
+      </FaultBoundary>
+    </div>
+  );
 }

@@ -1,0 +1,159 @@
+import { useCallback, useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
+import { derivedCell } from '../../state/derived';
+import { copyText } from '../../state/download';
+import { updateRecipe, useRecipe } from '../../state/recipe';
+import { copyRow, useCells, useVisibleRows, wantCells } from '../../state/rows';
+import { positionOf, useSelection } from '../../state/selection';
+import type { OpenTable } from '../../state/table';
+import { useElementSize } from '../ui/useElementSize';
+import { numberColumnPx } from './columns';
+import { HEADER, moveCursor, type Cursor } from './cursor';
+import { ROW_PX, spacerPx, visibleRows } from './geometry';
+import styles from './grid.module.css';
+import { GridHeader, HEADER_PX } from './GridHeader';
+import { ACTIVE_CELL_ID, GridRow } from './GridRow';
+import { useGridColumns } from './useGridColumns';
+import { useRowScroll } from './useRowScroll';
+
+/** Rows in file order are read this far ahead and behind, since their neighbours cost almost nothing. */
+const PREFETCH_ROWS = 24;
+
+const range = (start: number, end: number): number[] =>
+  Array.from({ length: Math.max(0, end - start) }, (_, index) => start + index);
+
+export function Grid({ table }: { table: OpenTable }) {
+  const { rowIds, complete, key: selectionKey } = useSelection();
+  const openRowId = useRecipe((recipe) => recipe.view.row);
+  const cells = useCells((state) => state.rows);
+  const [ref, size, element] = useElementSize<HTMLDivElement>();
+  const [cursor, setCursor] = useState<Cursor>({ position: 0, column: 0 });
+
+  const rowCount = rowIds?.length ?? table.rowCount;
+  const extent = { rowCount, viewPx: Math.max(0, size.height - HEADER_PX) };
+  const { topPx, leftPx, moveTo, revealRow } = useRowScroll(element, extent);
+  const { start, end, hiddenPx } = visibleRows(topPx, extent);
+  const numberPx = numberColumnPx(table.rowCount);
+  const { all, drawn } = useGridColumns(table.columns, numberPx, size.width, leftPx);
+  const rowIdAt = useCallback((position: number) => rowIds?.[position] ?? position, [rowIds]);
+  const openPosition = useMemo(
+    () => positionOf(openRowId, rowIds, table.rowCount),
+    [openRowId, rowIds, table.rowCount],
+  );
+
+  useEffect(() => {
+    const ahead = rowIds || end === start ? 0 : PREFETCH_ROWS;
+    const columns = drawn.filter(({ derived }) => !derived).map(({ column }) => column.name);
+    wantCells({ rowIds: range(Math.max(0, start - ahead), Math.min(rowCount, end + ahead)).map(rowIdAt), columns });
+  }, [start, end, rowCount, rowIds, rowIdAt, drawn]);
+  useEffect(() => useVisibleRows.setState({ rowIds: range(start, end).map(rowIdAt) }), [start, end, rowIdAt]);
+
+  // A new query starts at its top. The open row is brought into view once, when the view first has it.
+  const followed = useRef<{ selectionKey: string; openRowId?: number }>({ selectionKey });
+  const hasRoom = extent.viewPx > 0;
+  useEffect(() => {
+    const isNewQuery = followed.current.selectionKey !== selectionKey;
+    const isNewRow = followed.current.openRowId !== openRowId && openPosition !== undefined && hasRoom;
+    if (isNewQuery) moveTo(0);
+    if (isNewRow) revealRow(openPosition);
+    if (isNewQuery || isNewRow) setCursor(({ column }) => ({ position: isNewRow ? openPosition : 0, column }));
+    followed.current = {
+      selectionKey,
+      openRowId: isNewRow || openRowId === undefined ? openRowId : followed.current.openRowId,
+    };
+  }, [selectionKey, openRowId, openPosition, hasRoom, moveTo, revealRow]);
+
+  const pick = useCallback(
+    (position: number, column?: number) => {
+      setCursor((before) => ({ position, column: column ?? before.column }));
+      updateRecipe('view', { row: rowIdAt(position) });
+    },
+    [rowIdAt],
+  );
+
+  function revealColumn(index: number): void {
+    const target = all[index];
+    if (!element || !target || target.pinned) return;
+    const pinnedPx = all.find(({ pinned }) => !pinned)!.leftPx;
+    element.scrollTo({
+      left: Math.min(
+        target.leftPx - pinnedPx,
+        Math.max(element.scrollLeft, target.leftPx + target.widthPx - size.width),
+      ),
+    });
+  }
+
+  function copy(wholeRow: boolean): void {
+    const [target, rowId] = [all[cursor.column], rowIdAt(cursor.position)];
+    if (wholeRow || !target) copyRow(rowId);
+    else if (target.derived) void copyText(derivedCell(target.derived, rowId)?.text ?? '', 'the cell');
+    else copyRow(rowId, target.column.name);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const inHeader = event.target !== element;
+    // A menu returns the focus to its button, from where the keys work as in the grid.
+    if (inHeader && !(event.target as Element).matches('[popovertarget][tabindex="-1"]')) return;
+    const onRow = cursor.position !== HEADER && cursor.position < rowCount && !inHeader;
+    const moved = moveCursor(cursor, event.key, {
+      rowCount,
+      columnCount: all.length,
+      pageRows: Math.max(1, Math.floor(extent.viewPx / ROW_PX) - 1),
+    });
+    if (moved) {
+      element?.focus();
+      setCursor(moved);
+      if (moved.column !== cursor.column) revealColumn(moved.column);
+      if (moved.position !== HEADER) revealRow(moved.position);
+      if (moved.position !== HEADER && openRowId !== undefined) pick(moved.position);
+    } else if ((event.key === 'Enter' || event.key === ' ') && !inHeader) {
+      if (onRow) pick(cursor.position);
+      else document.getElementById(ACTIVE_CELL_ID)?.querySelector('button')?.click();
+    } else if (event.key === 'Escape' && onRow) updateRecipe('view', { row: undefined });
+    else if (event.code === 'KeyC' && onRow && (event.ctrlKey || event.metaKey || event.altKey)) copy(event.altKey);
+    else return;
+    event.preventDefault();
+  }
+
+  const activeIn = (position: number) => (cursor.position === position ? cursor.column : undefined);
+  const cursorIsDrawn =
+    (cursor.position === HEADER || (cursor.position >= start && cursor.position < end)) &&
+    drawn.some(({ index }) => index === cursor.column);
+  const last = all.at(-1);
+  return (
+    <div
+      ref={ref}
+      role="grid"
+      aria-label="Rows"
+      aria-rowcount={table.complete && complete ? rowCount + 1 : -1}
+      aria-colcount={all.length + 1}
+      aria-activedescendant={cursorIsDrawn ? ACTIVE_CELL_ID : undefined}
+      tabIndex={0}
+      className={styles.grid}
+      onKeyDown={onKeyDown}
+    >
+      <div
+        className={styles.spacer}
+        style={{ height: HEADER_PX + spacerPx(rowCount), width: last && last.leftPx + last.widthPx }}
+      >
+        <div className={styles.window} style={{ height: size.height }}>
+          <GridHeader columns={drawn} numberPx={numberPx} activeColumn={activeIn(HEADER)} />
+          <div role="rowgroup" style={{ marginTop: -hiddenPx }}>
+            {range(start, end).map((position) => (
+              <GridRow
+                key={position}
+                position={position}
+                rowId={rowIdAt(position)}
+                cells={cells.get(rowIdAt(position))}
+                columns={drawn}
+                numberPx={numberPx}
+                isOpen={position === openPosition}
+                activeColumn={activeIn(position)}
+                onPick={pick}
+              />
+            ))}
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { Columns3 } from 'lucide-react';
+import { useState } from 'react';
+import { formatCount } from '../../lib/format';
+import { useDerived } from '../../state/derived';
+import { markColumn, useGridLayout } from '../../state/grid-layout';
+import { updateRecipe } from '../../state/recipe';
+import type { OpenTable } from '../../state/table';
+import { Button } from '../ui/Button';
+import { Checkbox, TextField } from '../ui/fields';
+import { Stack } from '../ui/layout';
+import { Popover } from '../ui/Popover';
+import styles from './grid.module.css';
+
+const MAX_LISTED_COLUMNS = 200;
+
+function ColumnList({ table }: { table: OpenTable }) {
+  const hidden = useGridLayout((layout) => layout.hidden);
+  const derived = useDerived((state) => state.columns);
+  const [search, setSearch] = useState('');
+  const names = [...derived.filter((live) => !live.hidden), ...table.columns].map(({ name }) => name);
+  const found = names.filter((name) => name.toLowerCase().includes(search.toLowerCase()));
+  return (
+    <Stack gap={4} className={styles.columnList}>
+      <TextField
+        label="Find a column"
+        hideLabel
+        placeholder="Find a column"
+        value={search}
+        onChange={setSearch}
+        data-autofocus
+      />
+      {found.slice(0, MAX_LISTED_COLUMNS).map((name) => (
+        <Checkbox
+          key={name}
+          label={name}
+          checked={!hidden.includes(name)}
+          onChange={(shown) => markColumn('hidden', name, !shown)}
+        />
+      ))}
+      {found.length > MAX_LISTED_COLUMNS && (
+        <p className="muted">And {formatCount(found.length - MAX_LISTED_COLUMNS)} more. Type to find them.</p>
+      )}
+    </Stack>
+  );
+}
+
+/** The line under the grid. */
+export function GridTools({ table }: { table: OpenTable }) {
+  const hiddenCount = useGridLayout((layout) => layout.hidden.length);
+  const [typed, setTyped] = useState('');
+  const digits = typed.replace(/[,\s_]/g, '');
+  const isValid = /^\d{1,15}$/.test(digits);
+  return (
+    <div className={styles.tools}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (isValid) updateRecipe('view', { row: Number(digits) });
+        }}
+      >
+        <TextField
+          label="Go to row"
+          hideLabel
+          placeholder="Go to row"
+          inputMode="numeric"
+          value={typed}
+          onChange={setTyped}
+          error={digits && !isValid ? 'Rows are numbered from 0.' : undefined}
+        />
+      </form>
+      <Popover
+        label="Columns"
+        placement="top-start"
+        trigger={(props) => (
+          <Button variant="quiet" icon={<Columns3 />} {...props}>
+            Columns{hiddenCount > 0 && ` (${hiddenCount} hidden)`}
+          </Button>
+        )}
+      >
+        {() => <ColumnList table={table} />}
+      </Popover>
+      <span className={styles.keys}>Enter opens a row · Ctrl+C copies the cell · Alt+C the row</span>
+    </div>
+  );
+}

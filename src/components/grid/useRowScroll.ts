@@ -1,0 +1,63 @@
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { afterScroll, clampTop, isCapped, reveal, ROW_PX, scrollFor, type Extent } from './geometry';
+
+/** Binds the geometry to a scrolling element. */
+export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: Extent) {
+  const [shown, setShown] = useState({ topPx: 0, leftPx: 0 });
+  // Events arrive faster than renders, and each must start from the one before.
+  const live = useRef({ topPx: 0, scrollTop: 0, extent: { rowCount, viewPx } });
+
+  const moveTo = useCallback(
+    (topPx: number) => {
+      if (!element) return;
+      const state = live.current;
+      state.topPx = clampTop(topPx, state.extent);
+      const target = scrollFor(state.topPx, state.extent);
+      if (Math.abs(element.scrollTop - target) >= 1) element.scrollTo({ top: target });
+      state.scrollTop = element.scrollTop;
+      setShown({ topPx: state.topPx, leftPx: element.scrollLeft });
+    },
+    [element],
+  );
+
+  useLayoutEffect(() => {
+    live.current.extent = { rowCount, viewPx };
+    moveTo(live.current.topPx);
+  }, [rowCount, viewPx, moveTo]);
+
+  useEffect(() => {
+    if (!element) return;
+    const state = live.current;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const follow = () => {
+      if (element.scrollTop !== state.scrollTop)
+        state.topPx = afterScroll(state.topPx, state.scrollTop, element.scrollTop, state.extent);
+      state.scrollTop = element.scrollTop;
+      setShown({ topPx: state.topPx, leftPx: element.scrollLeft });
+    };
+    const settle = () => {
+      follow();
+      moveTo(state.topPx);
+    };
+    // Left to the browser, a hard flick could pass for a move of the thumb, and leap.
+    const wheel = (event: WheelEvent) => {
+      const inOverlay = event.target instanceof Element && event.target.closest('[popover], dialog');
+      if (!isCapped(state.extent.rowCount) || event.ctrlKey || event.shiftKey || inOverlay) return;
+      event.preventDefault();
+      const unitPx = [1, ROW_PX, state.extent.viewPx][event.deltaMode] ?? 1;
+      element.scrollBy({ left: event.deltaX * unitPx });
+      moveTo(state.topPx + event.deltaY * unitPx);
+    };
+    element.addEventListener('scroll', follow, { signal });
+    element.addEventListener('scrollend', settle, { signal });
+    element.addEventListener('wheel', wheel, { signal, passive: false });
+    return () => controller.abort();
+  }, [element, moveTo]);
+
+  const revealRow = useCallback(
+    (position: number) => moveTo(reveal(live.current.topPx, position, live.current.extent)),
+    [moveTo],
+  );
+  return { topPx: clampTop(shown.topPx, { rowCount, viewPx }), leftPx: shown.leftPx, moveTo, revealRow };
+}

@@ -1,0 +1,87 @@
+import { ChevronLeft, ChevronRight, Copy, X } from 'lucide-react';
+import { lazy, Suspense, useMemo, useState } from 'react';
+import { formatCount, plural } from '../../lib/format';
+import { derivedCell, useDerived } from '../../state/derived';
+import { updateRecipe } from '../../state/recipe';
+import { copyRow } from '../../state/rows';
+import { positionOf, useSelection } from '../../state/selection';
+import type { OpenTable } from '../../state/table';
+import { IconButton } from '../ui/Button';
+import { Badge, Notice } from '../ui/feedback';
+import { Segmented } from '../ui/fields';
+import { Inline } from '../ui/layout';
+import styles from './row.module.css';
+import { RowFields } from './RowFields';
+
+const SamplePanel = lazy(async () => ({ default: (await import('../evals/SamplePanel')).SamplePanel }));
+
+const EVAL_MODES = [
+  { value: 'transcript', label: 'Transcript' },
+  { value: 'fields', label: 'Fields' },
+] as const;
+
+function close(): void {
+  updateRecipe('view', { row: undefined });
+  document.querySelector<HTMLElement>('[role="grid"]')?.focus();
+}
+
+function DerivedValues({ rowId }: { rowId: number }) {
+  const columns = useDerived((state) => state.columns).filter(({ hidden }) => !hidden);
+  if (columns.length === 0) return null;
+  return (
+    <Inline gap={6}>
+      {columns.map((column) => (
+        <Badge key={column.name} tone="info">
+          {column.name}: {derivedCell(column, rowId)?.text ?? '…'}
+        </Badge>
+      ))}
+    </Inline>
+  );
+}
+
+export function RowPanel({ table, rowId }: { table: OpenTable; rowId: number }) {
+  const { rowIds, complete } = useSelection();
+  const [evalMode, setEvalMode] = useState<'transcript' | 'fields'>('transcript');
+  const position = useMemo(() => positionOf(rowId, rowIds, table.rowCount), [rowId, rowIds, table.rowCount]);
+  const exists = rowId < table.rowCount;
+  const stepProps = (step: number) => {
+    const target = (position ?? NaN) + step;
+    const inView = target >= 0 && target < (rowIds?.length ?? table.rowCount);
+    return { disabled: !inView, onClick: () => updateRecipe('view', { row: rowIds?.[target] ?? target }) };
+  };
+  const title = `Row ${formatCount(rowId)}`;
+  return (
+    <section aria-label={title} className={styles.panel} onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <div className={styles.head}>
+        <h2>{title}</h2>
+        {table.kind === 'eval' && (
+          <Segmented label="Show" value={evalMode} options={EVAL_MODES} onChange={setEvalMode} />
+        )}
+        <IconButton label="Copy row as JSON" icon={<Copy />} disabled={!exists} onClick={() => copyRow(rowId)} />
+        <IconButton label="Previous row" icon={<ChevronLeft />} {...stepProps(-1)} />
+        <IconButton label="Next row" icon={<ChevronRight />} {...stepProps(1)} />
+        <IconButton label="Close row" icon={<X />} onClick={close} />
+      </div>
+      <div className={styles.body} tabIndex={0} role="group" aria-label="Contents">
+        {!exists && table.complete && (
+          <Notice tone="error">
+            There is no row {formatCount(rowId)}: this table has {plural(table.rowCount, 'row')}, numbered from 0.
+          </Notice>
+        )}
+        {!exists && !table.complete && <Notice>Counting has not reached this row yet.</Notice>}
+        {exists && position === undefined && complete && (
+          <Notice>The search or a filter leaves this row out of the grid.</Notice>
+        )}
+        {exists && <DerivedValues rowId={rowId} />}
+        <Suspense>
+          {exists &&
+            (table.kind === 'eval' && evalMode === 'transcript' ? (
+              <SamplePanel rowId={rowId} />
+            ) : (
+              <RowFields rowId={rowId} columns={table.columns} />
+            ))}
+        </Suspense>
+      </div>
+    </section>
+  );
+}

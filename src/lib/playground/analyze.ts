@@ -1,0 +1,141 @@
+import { clipText } from '../cells/clip';
+import { AppError } from '../errors';
+import { encodeUtf8 } from '../text/text-batch';
+import type { MergeNode, Tokenizer } from '../tokenizer/types';
+import { bytesLabel, showToken, textSpans, type ShownToken, type TextSpan } from './spans';
+
+/** Tokens drawn at a time. Counts and checks cover the whole text. */
+export const PAGE_TOKENS = 1500;
+const STAGE_CHARS = 2000;
+const EXCERPT_CHARS = 24;
+
+export interface AnalyzeOptions {
+  addSpecialTokens: boolean;
+  page: number;
+}
+
+export interface Analysis {
+  tokenCount: number;
+  characterCount: number;
+  byteCount: number;
+  unknownCount: number;
+  /** Where decoding the ids first departs from the text, if it does. */
+  mismatch?: { expected: string; decoded: string };
+  page: number;
+  pageCount: number;
+  spans: TextSpan[];
+}
+
+function firstMismatch(text: string, decoded: string): Analysis['mismatch'] {
+  if (text === decoded) return undefined;
+  let at = 0;
+  while (text[at] === decoded[at]) at++;
+  const from = clipText(text, Math.max(0, at - 6)).length;
+  return { expected: clipText(text.slice(from), EXCERPT_CHARS), decoded: clipText(decoded.slice(from), EXCERPT_CHARS) };
+}
+
+export function analyze(
+  tokenizer: Tokenizer,
+  text: string,
+  { addSpecialTokens, page: wantedPage }: AnalyzeOptions,
+): Analysis {
+  const { prefixIds, suffixIds, roles } = tokenizer.info;
+  const bytes = encodeUtf8(text);
+  const encoding = tokenizer.encode(bytes, { addSpecialTokens });
+  const { ids } = encoding;
+  const content = addSpecialTokens ? ids.subarray(prefixIds.length, ids.length - suffixIds.length) : ids;
+  const unknownId = roles.unk && showToken(tokenizer, roles.unk.id, 0).kind === 'unknown' ? roles.unk.id : -1;
+  const pageCount = Math.max(1, Math.ceil(ids.length / PAGE_TOKENS));
+  const page = Math.min(wantedPage, pageCount - 1);
+  let [characterCount, unknownCount] = [0, 0];
+  for (const byte of bytes) if ((byte & 0xc0) !== 0x80) characterCount++;
+  for (const id of content) if (id === unknownId) unknownCount++;
+  return {
+    tokenCount: ids.length,
+    characterCount,
+    byteCount: bytes.length,
+    unknownCount,
+    mismatch: firstMismatch(text, tokenizer.decode(content, { skipSpecialTokens: false })),
+    page,
+    pageCount,
+    spans: textSpans(tokenizer, bytes, encoding, page * PAGE_TOKENS, (page + 1) * PAGE_TOKENS),
+  };
+}
+
+export interface StageView {
+  normalized: string;
+  preTokens: string[];
+  tokens: string[];
+  withSpecialTokens: string[];
+  /** Only the start of the text was followed. */
+  clipped: boolean;
+}
+
+/** The pipeline step by step, with tokens as the vocabulary spells them. */
+export function followStages(tokenizer: Tokenizer, whole: string): StageView {
+  const text = clipText(whole, STAGE_CHARS);
+  const spell = (addSpecialTokens: boolean) =>
+    Array.from(tokenizer.encode(text, { addSpecialTokens }).ids, (id) => tokenizer.idToToken(id) ?? '');
+  return {
+    ...tokenizer.stages(text),
+    tokens: spell(false),
+    withSpecialTokens: spell(true),
+    clipped: text.length < whole.length,
+  };
+}
+
+export interface MergeView {
+  id: number;
+  label: string;
+  merge?: { rank: number; left: MergeView; right: MergeView };
+}
+
+export interface TokenDetails extends ShownToken {
+  spelling: string;
+  bytes: Uint8Array;
+  tree?: MergeView;
+}
+
+export function tokenDetails(tokenizer: Tokenizer, id: number): TokenDetails {
+  const view = ({ id: nodeId, token, merge }: MergeNode): MergeView => ({
+    id: nodeId,
+    label: bytesLabel(tokenizer.tokenBytes(nodeId)) || token,
+    merge: merge && { rank: merge.rank, left: view(merge.left), right: view(merge.right) },
+  });
+  const tree = tokenizer.mergeTree(id);
+  return {
+    ...showToken(tokenizer, id, 0),
+    spelling: tokenizer.idToToken(id) ?? '',
+    bytes: tokenizer.tokenBytes(id).slice(),
+    tree: tree && view(tree),
+  };
+}
+
+/** The label that PyTorch's loss ignores. */
+const IGNORED_LABEL = '-100';
+
+/** Decodes ids as people paste them: a Python list, a tensor's printout, or bare numbers. */
+export function decodePasted(
+  tokenizer: Tokenizer,
+  pasted: string,
+): { text: string; tokens: ShownToken[]; idCount: number; ignoredCount: number } {
+  const list = pasted.replace(/\b(?:tensor|array)\(|,\s*(?:dtype|device)=[^,)]*/g, ' ');
+  const words = list.split(/[\s,;()[\]]+/).filter(Boolean);
+  const ids = words
+    .filter((word) => word !== IGNORED_LABEL)
+    .map((word) => {
+      if (!/^\d+$/.test(word)) throw new AppError({ reason: `“${clipText(word, EXCERPT_CHARS)}” is not a token id.` });
+      if (Number(word) >= tokenizer.info.vocabSize || tokenizer.idToToken(Number(word)) === undefined) {
+        throw new AppError({
+          reason: `No token has the id ${word}: this vocabulary ends at ${tokenizer.info.vocabSize - 1}.`,
+        });
+      }
+      return Number(word);
+    });
+  return {
+    text: tokenizer.decode(ids, { skipSpecialTokens: false }),
+    tokens: ids.slice(0, PAGE_TOKENS).map((id, index) => showToken(tokenizer, id, index)),
+    idCount: ids.length,
+    ignoredCount: words.length - ids.length,
+  };
+}

@@ -1,0 +1,33 @@
+import { analyze, decodePasted, followStages, tokenDetails, type AnalyzeOptions } from '../../lib/playground/analyze';
+import { openTokenizer } from '../../lib/tokenizer/open';
+import type { TokenizerSource } from '../../lib/tokenizer/types';
+import type { JobContext } from '../protocol';
+
+interface TextInput {
+  source: TokenizerSource;
+  text: string;
+}
+
+export async function encode({ source, text, ...options }: TextInput & AnalyzeOptions, { signal }: JobContext) {
+  const tokenizer = await openTokenizer(source);
+  // Lets the cancellations of earlier keystrokes arrive, so that a long text is encoded once and not for each of them.
+  await new Promise((resolve) => setTimeout(resolve));
+  signal.throwIfAborted();
+  return analyze(tokenizer, text, options);
+}
+
+export async function allIds({ source, text, addSpecialTokens }: TextInput & { addSpecialTokens: boolean }) {
+  return `[${(await openTokenizer(source)).encode(text, { addSpecialTokens }).ids.join(', ')}]`;
+}
+
+export async function stages({ source, text }: TextInput) {
+  return followStages(await openTokenizer(source), text);
+}
+
+export async function decode({ source, text }: TextInput) {
+  return decodePasted(await openTokenizer(source), text);
+}
+
+export async function token({ source, id }: { source: TokenizerSource; id: number }) {
+  return tokenDetails(await openTokenizer(source), id);
+}

@@ -1,0 +1,36 @@
+import type { CellPreview } from '../../lib/cells/preview';
+import { previewRows, rowFields, rowText, type RowField } from '../../lib/cells/rows';
+import type { Query } from '../../lib/recipe/query';
+import type { JobContext } from '../protocol';
+import { tableOf, type TableRef } from '../scan-task';
+
+export interface RowsInput {
+  table: TableRef;
+  rowIds: readonly number[];
+  columns?: readonly string[];
+  /** Whose matches to mark. */
+  query?: Query;
+}
+
+async function take({ table, rowIds, columns }: RowsInput, signal: AbortSignal) {
+  return (await tableOf(table)).take(rowIds, { columns, signal });
+}
+
+export async function previews(
+  input: RowsInput,
+  { signal, update }: JobContext<'matching'>,
+): Promise<Map<string, CellPreview[]>> {
+  const rows = await take(input, signal);
+  update('matching');
+  return previewRows(rows, input.query);
+}
+
+export async function fields(input: RowsInput, { signal, update }: JobContext<'matching'>): Promise<RowField[]> {
+  const rows = await take(input, signal);
+  update('matching');
+  return rowFields(rows, input.query);
+}
+
+export async function text(input: RowsInput, { signal }: JobContext): Promise<Blob> {
+  return new Blob([rowText(await take(input, signal), input.columns?.[0])], { type: 'text/plain' });
+}

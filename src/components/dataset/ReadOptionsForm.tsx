@@ -23,6 +23,7 @@ const FLAGS = [
   ['header', 'First row is a header'],
   ['quoted', 'Quotes enclose fields'],
   ['trim', 'Trim spaces'],
+  ['thousands', 'Thousands separators'],
   ['inferTypes', 'Detect numbers and booleans'],
 ] as const;
 

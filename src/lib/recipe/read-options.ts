@@ -34,6 +34,8 @@ export const readOptionsSchema = z.strictObject({
   skipLines: z.optional(z.int().check(z.gte(0), z.lte(MAX_SKIP_LINES))),
   header: z.optional(z.boolean()),
   decimal: z.optional(z.enum(['.', ','])),
+  /** CSV: whether numbers may have their digits in groups of three, as in `1,234.5` or `1 234,5`. */
+  thousands: z.optional(z.boolean()),
   /** CSV: whether columns of numbers and booleans get those types, or stay text. */
   inferTypes: z.optional(z.boolean()),
   /** Plain text: what one row is. */

@@ -116,6 +116,7 @@ describe('refusals', () => {
     ['a.jsonl', '', /empty/],
     ['a.csv', '\ufeff \r\n', /empty/],
     ['a.gz', gzipSync(''), /empty/],
+    ['a.json', '// note\n[{\n"a": 1}]', /starts with “\/\/”/],
     ['a.json', '[]', /no rows/],
     ['a.jsonl', 'not json\nat all\n', /No row could be read.*line 1: Invalid JSON/],
     ['a.csv', Buffer.from('\x89PNG\r\n', 'latin1'), /an image/],

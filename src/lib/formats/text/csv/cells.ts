@@ -19,6 +19,19 @@ const MAX_NUMBER_LENGTH = 40;
 /** Enough to name any float. */
 const FLOAT_DIGITS = 17;
 
+const GROUPED = {
+  '.': /^-?[1-9]\d{0,2}(?:[, '’\u00a0\u202f]\d{3})+(?:\.\d+)?$/,
+  ',': /^-?[1-9]\d{0,2}(?:[. '’\u00a0\u202f]\d{3})+(?:,\d+)?$/,
+};
+
+export const isGrouped = (cell: string, decimal: DecimalMark): boolean => GROUPED[decimal].test(cell);
+
+/** A cell without padding, typographic minus and group separators. Only a column of numbers is read this way. */
+export function bareCell(cell: string, decimal: DecimalMark, thousands: boolean): string {
+  const bare = cell.trim().replace('\u2212', '-');
+  return thousands && isGrouped(bare, decimal) ? bare.replaceAll(decimal === '.' ? /[^\d.-]/g : /[^\d,-]/g, '') : bare;
+}
+
 export function cellKind(cell: string, decimal: DecimalMark): ScalarKind {
   if (cell.length > MAX_NUMBER_LENGTH) return 'string';
   if (INTEGER.test(cell)) return cell.length < 16 ? 'integer' : (integerKind(BigInt(cell)) ?? 'string');
@@ -40,7 +53,6 @@ const significantDigits = (number: string): string => number.replaceAll(/e.*|\D/
 const toFloat = (cell: string): number => NOT_FINITE.get(cell) ?? Number(cell.replace(',', '.'));
 
 export function convertCell({ kind }: Shape, cell: string): Value {
-  if (kind === 'string') return cell;
   if (cell === '') return null;
   if (kind === 'boolean') return cell.toLowerCase() === 'true';
   return kind === 'float' ? toFloat(cell) : BigInt(cell);

@@ -79,6 +79,18 @@ test.each([
   expect(rows.map((row) => row[1])).toEqual(values);
 });
 
+test.each([
+  ['k,n\na,"1,234.5"\nb,"1,200"\nc, \u22123\n', [1234.5, 1200, -3]],
+  ['k;n\na;1.234,5\nb;1.200\nc;1\u00a0000\n', [1234.5, 1200, 1000]],
+  ['k,n\na,"1,200"\nb,7\n', ['1,200', '7']],
+])('reads groups of digits only where the file leaves no doubt: %j', async (content, values) => {
+  expect((await readTextFile('a.csv', content)).rows.map((row) => row[1])).toEqual(values);
+});
+
+test('takes the lower of two header rows', async () => {
+  expect((await readTextFile('a.csv', 'Who,,Sum,\na,b,c,d\nx,y,1,2\n')).names).toEqual(['a', 'b', 'c', 'd']);
+});
+
 test('names empty and repeated headers', async () => {
   const { names } = await readTextFile('a.csv', ',a,a,a_2,\n1,2,3,4,5\n');
   expect(names).toEqual(['column_1', 'a', 'a_3', 'a_2', 'column_5']);

@@ -2,7 +2,7 @@
 import { DELIMITERS, type ReadOptions } from '../../../recipe/read-options';
 import type { Head } from '../content/chunks';
 import type { DirectEncoding } from '../content/encoding';
-import { cellKind, type DecimalMark } from './cells';
+import { cellKind, isGrouped, type DecimalMark } from './cells';
 import { filledCount, type Sample, type SampleRow, takeSample } from './sample';
 
 const MAX_TITLE_ROWS = 20;
@@ -64,6 +64,11 @@ export function countTitleRows({ rows, width }: Sample): number {
     if (row.fields.length === 1) return true;
     if (!first || row.fields.length === 0) return false;
     if (filled === 1) return width > 2 || row.beforeBlank || first.includes(' ');
+    // Merged cells that name groups of columns, above a whole header that stands over numbers.
+    const [below, data] = [rows[index + 1], rows[index + 2]];
+    const hasNumber = ({ fields }: SampleRow) => fields.some((field) => /^-?\d/.test(field ?? ''));
+    if (filled <= width / 2 && below && data && filledCount(below) === width && !hasNumber(below) && hasNumber(data))
+      return true;
     const isSentence = spaceFollows(row) && !rows.slice(index + 1).every(spaceFollows);
     if (filled >= width) return isSentence && (row.beforeBlank || first.startsWith('#'));
     const isSetApart = row.beforeBlank && (row.fields.length < width || filled <= width / 2);
@@ -94,6 +99,11 @@ export function guessDecimal({ rows, dialect }: Sample): DecimalMark {
   }
   const isFraction = count(/^(?:-\d+|0),\d+$|^\d+,(?:0\d?|\d{4,})$/) > 0;
   return isFraction && points === 0 && count(/^\d+(?:,\d+){2,}$/) === 0 ? ',' : '.';
+}
+
+/** `1,200` alone may be a list or a fraction. Only a number with both groups and a decimal mark settles it. */
+export function guessThousands({ rows }: Sample, decimal: DecimalMark): boolean {
+  return rows.some(({ fields }) => fields.some((cell) => cell?.includes(decimal) && isGrouped(cell, decimal)));
 }
 
 /** The first row is data only if it has a number above every column of numbers, and those are not counting or years. */

@@ -6,7 +6,7 @@ import type { Head } from '../content/chunks';
 import { decodeLoosely, type DirectEncoding } from '../content/encoding';
 import { excerpt } from '../records';
 import type { Plan } from '../syntax';
-import { countTitleRows, guessDecimal, guessDialect, guessHeader } from './guess';
+import { countTitleRows, guessDecimal, guessDialect, guessHeader, guessThousands } from './guess';
 import { type Fields, parseFields } from './records';
 
 /** Undefined asks for a longer head. */
@@ -30,6 +30,7 @@ export function planCsv(head: Head, encoding: DirectEncoding, given: ReadOptions
     throw new AppError({ reason: skipLines > 0 ? `No row follows line ${skipLines}.` : 'The file has no rows.' });
 
   const decimal = given.decimal ?? guessDecimal(sample);
+  const thousands = given.thousands ?? guessThousands(sample, decimal);
   const header = given.header ?? guessHeader(rows, decimal);
   const labels = header
     ? parseFields(first.text, dialect)
@@ -46,7 +47,7 @@ export function planCsv(head: Head, encoding: DirectEncoding, given: ReadOptions
   if (!header && given.header === undefined)
     warnings.push('The first row looks like data, so it was not taken as a header.');
   return {
-    options: { format: 'csv', ...dialect, skipLines, header, decimal, inferTypes: given.inferTypes ?? true },
+    options: { format: 'csv', ...dialect, skipLines, header, decimal, thousands, inferTypes: given.inferTypes ?? true },
     dataStart: lineStart(head.bytes, skipLines) + (header ? first.next : 0),
     names: nameColumns(labels),
     warnings,

@@ -1,13 +1,14 @@
 import { AppError } from '../../../errors';
-import type { ValueMap } from '../../../table/value';
+import type { Value, ValueMap } from '../../../table/value';
 import { STRING, widenScalar } from '../shape';
 import type { Plan, Syntax } from '../syntax';
-import { cellKind, convertCell } from './cells';
+import { bareCell, cellKind, convertCell } from './cells';
 import { parseFields, splitRecords } from './records';
 
 export function csvSyntax({ options, names }: Plan): Syntax {
-  const { delimiter = ',', quoted = true, trim = false, decimal = '.', inferTypes } = options;
+  const { delimiter = ',', quoted = true, trim = false, decimal = '.', thousands = false, inferTypes } = options;
   const dialect = { delimiter, quoted, trim };
+  const bare = (cell: Value) => bareCell(cell as string, decimal, thousands);
   return {
     split: (bytes, isLast) => splitRecords(bytes, isLast, dialect),
     parse(record, notice) {
@@ -25,8 +26,8 @@ export function csvSyntax({ options, names }: Plan): Syntax {
     },
     widen(shape, cell) {
       if (shape.kind === 'string' || !cell) return shape;
-      return (inferTypes && widenScalar(shape, cellKind(cell as string, decimal))) || STRING;
+      return (inferTypes && widenScalar(shape, cellKind(bare(cell), decimal))) || STRING;
     },
-    convert: (shape, cell) => convertCell(shape, cell as string),
+    convert: (shape, cell) => (shape.kind === 'string' ? cell : convertCell(shape, bare(cell))),
   };
 }

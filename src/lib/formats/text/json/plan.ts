@@ -1,8 +1,10 @@
 import { AppError } from '../../../errors';
 import { MAX_RECORD_BYTES } from '../../../limits';
+import { decodeUtf8 } from '../../../text/text-batch';
 import { skipWhiteSpace } from '../bytes';
 import type { Head } from '../content/chunks';
 import { UNREADABLE } from '../content/unpacker';
+import { excerpt } from '../records';
 import type { Plan } from '../syntax';
 import { type Member, OPEN_ARRAY, OPEN_OBJECT, scanMembers, UNFINISHED, valueEnd } from './scan';
 
@@ -17,6 +19,10 @@ export function planJson({ bytes, isWhole }: Head, field: string | undefined): P
   const end = valueEnd(bytes, start);
   const isFollowed = end !== UNFINISHED && skipWhiteSpace(bytes, end) < bytes.length;
   if (bytes[start] === OPEN_ARRAY) return { ...plan, dataStart: start + 1, container: 'array' };
+  if (bytes[start] !== OPEN_OBJECT && isFollowed) {
+    const reason = `JSON rows start with [ or {, and this file starts with ${excerpt(decodeUtf8(bytes.subarray(start, end)))}.`;
+    throw new AppError({ reason, advice: 'Remove what stands before them, such as a comment.' });
+  }
   if (bytes[start] !== OPEN_OBJECT || field === '' || (isFollowed && field === undefined)) return plan;
 
   const { members } = scanMembers(bytes, start + 1);

@@ -94,7 +94,7 @@ export function guessDecimal({ rows, dialect }: Sample): DecimalMark {
   if (dialect.delimiter === ';') {
     // Three digits after the mark may be thousands, so they count for less.
     const clearPoints = points - count(/^-?[1-9]\d{0,2}\.\d{3}$/);
-    const commas = count(/^-?\d+,\d+$/);
+    const commas = count(/^-?\d[\d.\s]*,\d+$/);
     return clearPoints > commas || (points > 0 && commas === 0) ? '.' : ',';
   }
   const isFraction = count(/^(?:-\d+|0),\d+$|^\d+,(?:0\d?|\d{4,})$/) > 0;

@@ -6,5 +6,5 @@ export const MAX_RANKS = 2 ** 16;
 export const MAX_REPEATS = 10_000;
 /** The pieces of text in one pass. A plan takes 20 bytes for each. */
 export const MAX_PIECES = 2 ** 25;
-/** The tokens of one row that the page draws. */
-export const MAX_SHOWN_TOKENS = 20_000;
+/** The tokens of one row that the page draws at a time. */
+export const MAX_SHOWN_TOKENS = 4000;

@@ -9,6 +9,8 @@ export interface ChatOptions {
   rowArguments?: string;
   template?: string;
   templateArguments?: string;
+  /** The messages are those of an Inspect log. */
+  inspect?: boolean;
 }
 
 /** A `TextRecipe` with nothing left to guess. `chat` is there when the text goes through a chat template. */
@@ -41,7 +43,7 @@ function guessFormat(columns: Column[], chosen: string[]): TextFormat {
 }
 
 /** Undefined where no column holds text. */
-export function resolveText(allColumns: Column[], recipe: TextRecipe): TextPlan | undefined {
+export function resolveText(allColumns: Column[], recipe: TextRecipe, tableKind?: string): TextPlan | undefined {
   const columns = allColumns.filter(holdsText);
   if (columns.length === 0) return undefined;
   const named = (names: (string | undefined)[], among = columns) =>
@@ -52,6 +54,7 @@ export function resolveText(allColumns: Column[], recipe: TextRecipe): TextPlan 
     rowArguments: named(['chat_template_kwargs'], allColumns),
     template: recipe.template,
     templateArguments: recipe.templateArguments,
+    inspect: tableKind === 'eval' || undefined,
   };
   const conversations = columns.filter(holdsConversations);
   const chatFor = (name: string) => (named([name], conversations) === undefined ? undefined : chat);

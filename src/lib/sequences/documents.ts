@@ -1,0 +1,79 @@
+import { AppError, errorDetails } from '../errors';
+import { EndlessTemplateError } from '../text/jinja/render';
+import { toTextBatch } from '../text/text-batch';
+import { documentsPerRow, type TextPlan } from '../text/text-plan';
+import type { Tokenizer } from '../tokenizer/types';
+import { FLAG, NO_TEXT, type FindingId } from './flags';
+import { NoTextError, rowTextReader, type DocumentText, type RowCells } from './row-text';
+import { sharedPrefixLength, toTokenSpans } from './token-spans';
+
+/** A template that runs out of steps on this many rows in a row would take hours over the rest. */
+const MAX_ENDLESS_ROWS = 3;
+
+/** One text as ids, without added special tokens. Spans count those ids. */
+export interface Document {
+  ids: Uint32Array;
+  flags: number;
+  /** The start and end of the completion, or of the assistant's last turn. */
+  answer?: number[];
+  turns?: number[];
+  text?: DocumentText;
+  /** Why it has no text. */
+  failure?: { finding: FindingId; message: string };
+}
+
+export type RowEncoder = (cells: RowCells) => Document[];
+
+export const noText = (finding: FindingId, message: string): Document => ({
+  ids: new Uint32Array(),
+  flags: NO_TEXT | FLAG[finding],
+  failure: { finding, message },
+});
+
+function encodeText(tokenizer: Tokenizer, text: DocumentText): Document {
+  if (!text.turns) return { ids: tokenizer.encodeBatch(toTextBatch(text.texts)).ids.slice(), flags: text.flags, text };
+  const encoding = tokenizer.encode(text.texts[0]!, { addSpecialTokens: false });
+  const turns = toTokenSpans(tokenizer, text.texts[0]!, encoding, text.turns);
+  const flags = text.flags | (turns ? 0 : FLAG.maskUnknown);
+  return { ids: encoding.ids, flags, turns, answer: turns?.length ? turns.slice(-2) : undefined, text };
+}
+
+/** As in `trl`, a completion starts where the prompt's own tokens and those of the whole text part. */
+function markCompletions(tokenizer: Tokenizer, documents: Document[]): void {
+  const prompt = documents[0]!.text!.prompt;
+  const promptIds = prompt === undefined ? documents.at(-1)!.ids : tokenizer.encodeBatch(toTextBatch([prompt])).ids;
+  const start = Math.min(...documents.map(({ ids }) => sharedPrefixLength(promptIds, ids)));
+  for (const document of documents) {
+    document.answer = [start, document.ids.length];
+    if (prompt !== undefined && start < promptIds.length) document.flags |= FLAG.promptChanged;
+  }
+}
+
+/** A row that fails gives documents without text, and the next row goes on. */
+export function rowEncoder(tokenizer: Tokenizer, plan: TextPlan): RowEncoder {
+  const readTexts = rowTextReader(plan, tokenizer.info);
+  const failed = (finding: FindingId, message: string) =>
+    Array.from({ length: documentsPerRow(plan) }, () => noText(finding, message));
+  let endlessRows = 0;
+  return (cells) => {
+    if (!(cells instanceof Map)) return failed('unreadable', cells.fault);
+    let texts: DocumentText[];
+    try {
+      texts = readTexts(cells);
+      endlessRows = 0;
+    } catch (error) {
+      if (error instanceof NoTextError) return failed(error.finding, error.message);
+      const { reason } = errorDetails(error);
+      if (!(error instanceof EndlessTemplateError)) return failed('templateError', reason);
+      if (++endlessRows < MAX_ENDLESS_ROWS) return failed('templateError', `The template never ends: ${reason}.`);
+      throw new AppError({
+        subject: 'Chat template',
+        reason: `It never ends: ${reason}.`,
+        advice: 'Edit the template.',
+      });
+    }
+    const documents = texts.map((text) => encodeText(tokenizer, text));
+    if (plan.format === 'completion' || plan.format === 'preference') markCompletions(tokenizer, documents);
+    return documents;
+  };
+}

@@ -1,0 +1,74 @@
+import type { TokenizerInfo } from '../tokenizer/types';
+import { collate, firstColumnOf, type IdsOf, type Tensors } from './collate';
+import type { SequenceLayout } from './layout';
+import type { Rules } from './rules';
+
+/** Tokens that were cut from one side of a sequence. */
+export interface CutTokens {
+  count: number;
+  /** Those nearest to the sequence, in reading order. */
+  ids: Int32Array;
+}
+
+export interface PreviewSequence {
+  index: number;
+  pass: number;
+  /** The documents in it, and the columns that they take. */
+  pieces: { rowId: number; part: number; column: number; size: number }[];
+  cutBefore: CutTokens;
+  cutAfter: CutTokens;
+}
+
+/** One batch, exactly as it is exported, and what was cut from it. */
+export interface BatchPreview {
+  tensors: Tensors;
+  /** By position in the tensors: 1 for a special token. */
+  special: Uint8Array<ArrayBuffer>;
+  sequences: PreviewSequence[];
+  width: number;
+  hasNext: boolean;
+}
+
+/** Cut tokens take at most this share of the batch's width again, on each side. */
+const CUT_SHARE = 0.4;
+const MIN_CUT_SHOWN = 8;
+
+function describe(sequence: SequenceLayout, idsOf: IdsOf, rules: Rules, cutShown: number): PreviewSequence {
+  let column = firstColumnOf(sequence, rules);
+  const pieces = sequence.pieces.map(({ rowId, part, start, end }) => {
+    column += end - start;
+    return { rowId, part, column: column - (end - start), size: end - start };
+  });
+  const [first, last] = [sequence.pieces[0]!, sequence.pieces.at(-1)!];
+  const before = first.start <= first.kept[0] ? first.kept[0] : 0;
+  const after = last.end >= last.kept[1] ? last.bodyCount - last.kept[1] : 0;
+  const lastIds = idsOf(last);
+  return {
+    index: sequence.index,
+    pass: sequence.pass,
+    pieces,
+    cutBefore: { count: before, ids: Int32Array.from(idsOf(first).subarray(Math.max(0, before - cutShown), before)) },
+    cutAfter: {
+      count: after,
+      ids: new Int32Array(Math.min(after, cutShown)).map((_, at) => lastIds[last.kept[1] + at] ?? rules.eosId!),
+    },
+  };
+}
+
+export function previewBatch(
+  batch: SequenceLayout[],
+  idsOf: IdsOf,
+  rules: Rules,
+  info: TokenizerInfo,
+): Omit<BatchPreview, 'hasNext'> {
+  const tensors = collate(batch, idsOf, rules);
+  const isSpecial = new Uint8Array(info.vocabSize);
+  for (const { id, special } of info.addedTokens) isSpecial[id] = Number(special);
+  for (const { id } of Object.values(info.roles)) isSpecial[id] = 1;
+  const { input_ids: ids, attention_mask: mask } = tensors;
+  const special = new Uint8Array(ids.length);
+  for (let at = 0; at < ids.length; at++) if (mask[at]) special[at] = isSpecial[ids[at]!]!;
+  const width = Math.max(0, ...batch.map((sequence) => sequence.width));
+  const cutShown = Math.max(MIN_CUT_SHOWN, Math.ceil(width * CUT_SHARE));
+  return { tensors, special, width, sequences: batch.map((sequence) => describe(sequence, idsOf, rules, cutShown)) };
+}

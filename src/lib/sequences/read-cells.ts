@@ -1,0 +1,28 @@
+import type { RowBatch, Table } from '../table/types';
+import { cellReader } from '../text/cells';
+import type { RowCells } from './row-text';
+
+/** By position in the batch: why the row, or one of these cells, could not be read. */
+export function faultsOf({ faults }: RowBatch, columns: string[]): Map<number, string> {
+  const relevant = faults.filter(({ column }) => column === undefined || columns.includes(column));
+  return new Map(relevant.map(({ index, message }) => [index, message]));
+}
+
+export function cellsReader(rows: RowBatch, columns: string[]): (index: number) => RowCells {
+  const readers = columns.map((column) => [column, cellReader(rows.batch, column)] as const);
+  const faults = faultsOf(rows, columns);
+  return (index) => {
+    const fault = faults.get(index);
+    return fault === undefined ? new Map(readers.map(([column, read]) => [column, read(index)])) : { fault };
+  };
+}
+
+export async function takeCells(
+  table: Table,
+  rowIds: readonly number[],
+  columns: string[],
+  signal?: AbortSignal,
+): Promise<RowCells[]> {
+  const read = cellsReader(await table.take(rowIds, { columns, signal }), columns);
+  return rowIds.map((_, index) => read(index));
+}

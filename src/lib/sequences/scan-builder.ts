@@ -1,0 +1,101 @@
+import type { TextPlan } from '../text/text-plan';
+import { documentsPerRow } from '../text/text-plan';
+import type { Tokenizer } from '../tokenizer/types';
+import type { Document } from './documents';
+import { FLAG, STARTS_WITH_BOS } from './flags';
+import { IntList } from './int-list';
+import type { Marks } from './rules';
+import type { TokenScan } from './scan';
+
+const SPECIAL = 1;
+const UNKNOWN = 2;
+
+/** Reduces documents, one by one, to what a `TokenScan` keeps of them. */
+export class ScanBuilder {
+  readonly #tokenizer: Tokenizer;
+  readonly #plan: TextPlan;
+  readonly #marks: Marks;
+  /** By id, so that one look-up a token finds both kinds. */
+  readonly #kinds: Uint8Array;
+  readonly #examples: TokenScan['examples'] = {};
+  readonly #lists = {
+    counts: new IntList(),
+    flags: new IntList(),
+    eosPositions: new IntList(),
+    answers: new IntList(),
+    turnEnds: new IntList(),
+    turns: new IntList(),
+    startPositions: new IntList(),
+    endEnds: new IntList(),
+    endPositions: new IntList(),
+  };
+
+  constructor(tokenizer: Tokenizer, plan: TextPlan, marks: Marks) {
+    const { vocabSize, addedTokens, roles } = tokenizer.info;
+    this.#tokenizer = tokenizer;
+    this.#plan = plan;
+    this.#marks = marks;
+    this.#kinds = new Uint8Array(vocabSize);
+    // A template's own special tokens are meant, so there the messages are searched instead.
+    if (!plan.chat) for (const { id, special } of addedTokens) this.#kinds[id] = special ? SPECIAL : 0;
+    // GPT-2 names its EOS as the unknown token too, and never needs one.
+    const unknownId = roles.unk?.id;
+    if (unknownId !== undefined && unknownId !== roles.eos?.id && unknownId !== roles.bos?.id)
+      this.#kinds[unknownId] = UNKNOWN;
+  }
+
+  add(rowId: number, { ids, flags, answer, turns, failure }: Document): void {
+    const lists = this.#lists;
+    const { startId, endId } = this.#marks;
+    lists.counts.push(ids.length);
+    lists.flags.push(flags | this.#flagsOf(ids));
+    lists.eosPositions.push(this.#closingEos(ids));
+    if (failure) this.#examples[failure.finding] ??= { rowId, message: failure.message };
+    if (this.#plan.format !== 'columns') for (const position of answer ?? [0, 0]) lists.answers.push(position);
+    if (this.#plan.chat) {
+      for (const position of turns ?? []) lists.turns.push(position);
+      lists.turnEnds.push(lists.turns.length);
+    }
+    if (startId !== undefined) lists.startPositions.push(ids.indexOf(startId));
+    if (endId !== undefined) {
+      for (let at = 0; at < ids.length; at++) if (ids[at] === endId) lists.endPositions.push(at);
+      lists.endEnds.push(lists.endPositions.length);
+    }
+  }
+
+  finish(): TokenScan {
+    const lists = this.#lists;
+    return {
+      documentsPerRow: documentsPerRow(this.#plan),
+      counts: lists.counts.copy(),
+      flags: lists.flags.copy(),
+      eosPositions: lists.eosPositions.copy(),
+      answers: lists.answers.copy(),
+      turns: { ends: lists.turnEnds.copy(), values: lists.turns.copy() },
+      startPositions: lists.startPositions.copy(),
+      endPositions: { ends: lists.endEnds.copy(), values: lists.endPositions.copy() },
+      examples: this.#examples,
+    };
+  }
+
+  #flagsOf(ids: Uint32Array): number {
+    const kinds = this.#kinds;
+    let seen = 0;
+    for (let at = 0; at < ids.length; at++) seen |= kinds[ids[at]!]!;
+    const flags = (seen & SPECIAL ? FLAG.specialInContent : 0) | (seen & UNKNOWN ? FLAG.unknownTokens : 0);
+    const bosId = this.#tokenizer.info.roles.bos?.id;
+    if (ids.length === 0 || ids[0] !== bosId) return flags;
+    return flags | STARTS_WITH_BOS | (ids[1] === bosId ? FLAG.doubledBos : 0);
+  }
+
+  #closingEos(ids: Uint32Array): number {
+    const { eosId } = this.#marks;
+    const last = ids.length - 1;
+    if (eosId === undefined) return -1;
+    if (ids[last] === eosId) return last;
+    // Many templates end with a line break after it.
+    const beforeBreak =
+      this.#plan.chat && ids[last - 1] === eosId && this.#tokenizer.decode([ids[last]!]).trim() === '';
+    return beforeBreak ? last - 1 : -1;
+  }
+}

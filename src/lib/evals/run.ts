@@ -108,3 +108,10 @@ export function readRun(header: Value): Run {
     settings,
   };
 }
+
+/** A run among the open logs, whose rows are `[rowStart, rowEnd)` of their table. */
+export interface OpenRun extends Run {
+  path: string;
+  rowStart: number;
+  rowEnd: number;
+}

@@ -31,3 +31,9 @@ export function messageText(message: Value): string {
   const parts = asList(content).filter((part) => valueAt(part, 'type') === 'text');
   return parts.map((part) => asString(valueAt(part, 'text')) ?? '').join('\n');
 }
+
+/** The model's last answer. Older logs have no `completion`, and an error before the first answer leaves none. */
+export function outputText(output: Value): string | null {
+  const message = valueAt(output, 'choices', 0, 'message');
+  return asString(valueAt(output, 'completion')) || (message === null ? null : messageText(message));
+}

@@ -1,7 +1,7 @@
 import { Bool, type DataType, Field, Float64, Int64, List, Schema, Utf8 } from 'apache-arrow';
 import type { Run } from '../../evals/run';
 import { scoreValues } from '../../evals/scores';
-import { asList, asMap, asNumber, asString, asText, messageText, valueAt } from '../../evals/values';
+import { asList, asMap, asNumber, asString, asText, messageText, outputText, valueAt } from '../../evals/values';
 import { stringifyJson } from '../../json/stringify';
 import { jsonField } from '../../table/build';
 import type { Value } from '../../table/value';
@@ -11,14 +11,14 @@ import { type Kind, scoreCell, type Shape } from './shape';
 
 export interface EvalColumn {
   name: string;
-  kind: Kind | 'strings';
+  kind: Kind;
   /** What is known without the sample. A damaged row keeps it. */
   fromSlot?: (slot: SampleSlot) => Value;
   /** Absent where `fromSlot` says it all, so that no sample is read for the column. */
   fromSample?: (sample: Sample) => Value;
 }
 
-const TYPES: Record<Exclude<EvalColumn['kind'], 'json'>, DataType> = {
+const TYPES: Record<Exclude<Kind, 'json'>, DataType> = {
   null: new Utf8(),
   string: new Utf8(),
   boolean: new Bool(),
@@ -35,7 +35,7 @@ export const schemaOf = (columns: readonly EvalColumn[]): Schema =>
   new Schema(columns.map(fieldOf), new Map([['batchglass:kind', 'eval']]));
 
 /** A value as a column of this kind stores it. */
-export function toCell(value: Value, kind: EvalColumn['kind']): Value {
+export function toCell(value: Value, kind: Kind): Value {
   if (value === null) return null;
   if (kind === 'json') return stringifyJson(value);
   return kind === 'float' && typeof value === 'bigint' ? Number(value) : value;
@@ -44,12 +44,6 @@ export function toCell(value: Value, kind: EvalColumn['kind']): Value {
 /** The input's text. Its roles and images are in `messages`. */
 function inputText(input: Value): Value {
   return Array.isArray(input) ? input.map(messageText).join('\n\n') : input;
-}
-
-/** Older logs have no `completion`. An error before the first answer leaves no output at all. */
-function outputText(output: Value): Value {
-  const message = valueAt(output, 'choices', 0, 'message');
-  return asString(valueAt(output, 'completion')) || (message === null ? null : messageText(message));
 }
 
 /** Summed over the models that the sample used, graders included. */

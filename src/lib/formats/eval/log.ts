@@ -17,6 +17,8 @@ export interface SampleSlot {
   inflatedBytes: number;
 }
 
+export const placeOf = ({ id, epoch }: SampleSlot): string => `sample ${id}, epoch ${epoch}`;
+
 export interface ReadSamplesOptions {
   /** Without it, `events` and `events_data` may be left out where that saves reading them. */
   events?: boolean;

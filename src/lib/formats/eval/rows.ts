@@ -4,7 +4,7 @@ import { buildBatch } from '../../table/build';
 import type { RowBatch, RowFault } from '../../table/types';
 import type { Value } from '../../table/value';
 import { type EvalColumn, schemaOf, toCell } from './columns';
-import { type Log, readSamples, type SampleResult } from './log';
+import { type Log, placeOf, readSamples, type SampleResult } from './log';
 import { Sample } from './sample';
 import { kindOf, widen } from './shape';
 
@@ -44,7 +44,7 @@ export async function readRows(
 
   function addRow(position: number, result?: SampleResult): void {
     const slot = log.slots[position]!;
-    const place = `sample ${slot.id}, epoch ${slot.epoch}`;
+    const place = placeOf(slot);
     const values = result ? sampleValues(result, place) : [];
     columns.forEach((column, at) => {
       const value = column.fromSlot ? column.fromSlot(slot) : (values[at] ?? null);

@@ -4,7 +4,8 @@ import type { Value } from '../../table/value';
 import { type Log, positionsBetween, readSamples, type StoredSample } from './log';
 import { Sample } from './sample';
 
-export type Kind = 'null' | 'boolean' | 'integer' | 'float' | 'string' | 'json';
+/** A column's type. `strings` is a list of strings, and `null` stands for no value so far. */
+export type Kind = 'null' | 'boolean' | 'integer' | 'float' | 'string' | 'strings' | 'json';
 
 /** The types of the columns that differ from log to log. Cloneable. */
 export interface Shape {

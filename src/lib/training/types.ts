@@ -1,3 +1,4 @@
+import type { WasmTrainer } from '../../wasm/training/trainer';
 import type { WordList } from '../../wasm/training/word-list';
 import type { TrainingOptions } from '../recipe/training';
 
@@ -62,3 +63,13 @@ export interface TrainedModel extends Vocabulary {
   options: TrainingOptions;
   corpus: CorpusTotals & { distinctWordCount: number };
 }
+
+export interface TrainingRun {
+  /** Holds the words. */
+  trainer: WasmTrainer;
+  wordCounts: Float64Array;
+  options: TrainingOptions;
+  report: (progress: TrainingProgress) => void;
+}
+
+export type Algorithm = (run: TrainingRun) => Vocabulary;

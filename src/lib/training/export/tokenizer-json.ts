@@ -1,0 +1,132 @@
+import type { TrainingOptions } from '../../recipe/training';
+import { specialTokens } from '../options';
+import { decoderOf, normalizerOf, preTokenizerOf, type Stage } from '../pipeline';
+import type { TrainedModel } from '../types';
+
+/** What differs between the families of models. */
+export interface ModelStages {
+  normalizer: Stage | null;
+  pre_tokenizer: Stage | null;
+  decoder: Stage | null;
+  /** Without its vocabulary and merges. */
+  model: Stage;
+  /** Only Unigram lists a score with each token. */
+  scores?: Float32Array;
+  merges?: [string, string][];
+}
+
+/** BERT refuses to split a longer word, and its file format needs the number. */
+const MAX_INPUT_CHARS_PER_WORD = 100;
+
+export function bpeSettings(options: TrainingOptions, fusesUnknown: boolean): Stage {
+  return {
+    type: 'BPE',
+    dropout: null,
+    unk_token: options.unkToken || null,
+    continuing_subword_prefix: null,
+    end_of_word_suffix: options.endOfWordSuffix || null,
+    fuse_unk: fusesUnknown,
+    byte_fallback: options.byteFallback,
+    ignore_merges: false,
+  };
+}
+
+export function tokenizersStages({ options, tokens, merges }: TrainedModel): ModelStages {
+  const stages = {
+    normalizer: normalizerOf(options),
+    pre_tokenizer: preTokenizerOf(options),
+    decoder: decoderOf(options),
+  };
+  if (merges) {
+    const pairs = merges.left.map((left, rank): [string, string] => [tokens[left]!, tokens[merges.right[rank]!]!]);
+    return { ...stages, model: bpeSettings(options, false), merges: pairs };
+  }
+  const unk_token = options.unkToken;
+  if (options.model === 'wordlevel') return { ...stages, model: { type: 'WordLevel', unk_token } };
+  const model = {
+    type: 'WordPiece',
+    unk_token,
+    continuing_subword_prefix: options.continuingSubwordPrefix,
+    max_input_chars_per_word: MAX_INPUT_CHARS_PER_WORD,
+  };
+  return { ...stages, model };
+}
+
+/** BOS and EOS where they were asked for, and otherwise BERT's `[CLS] … [SEP]` where the model has both. */
+function postProcessor(options: TrainingOptions, tokens: string[]): Stage | null {
+  const { addBosToken, addEosToken, bosToken, eosToken, clsToken, sepToken, model } = options;
+  const isBert = model === 'wordpiece' && clsToken && sepToken && !addBosToken && !addEosToken;
+  const before = isBert ? [clsToken] : addBosToken ? [bosToken] : [];
+  const after = isBert ? [sepToken] : addEosToken ? [eosToken] : [];
+  if (before.length + after.length === 0) return null;
+  const part = (id: string, type_id: number, opening: string[]) => [
+    ...opening.map((token) => ({ SpecialToken: { id: token, type_id } })),
+    { Sequence: { id, type_id } },
+    ...after.map((token) => ({ SpecialToken: { id: token, type_id } })),
+  ];
+  return {
+    type: 'TemplateProcessing',
+    single: part('A', 0, before),
+    pair: [...part('A', 0, before), ...part('B', 1, isBert ? [] : before)],
+    special_tokens: Object.fromEntries(
+      [...before, ...after].map((id) => [id, { id, ids: [tokens.indexOf(id)], tokens: [id] }]),
+    ),
+  };
+}
+
+export const TOKEN_FLAGS = { lstrip: false, normalized: false, rstrip: false };
+
+export function addedTokens(options: TrainingOptions) {
+  return specialTokens(options).map((content, id) => ({
+    id,
+    content,
+    single_word: false,
+    ...TOKEN_FLAGS,
+    special: true,
+  }));
+}
+
+const block = (open: string, lines: string[], close: string, indent: string) =>
+  `${open}\n${indent}  ${lines.join(`,\n${indent}  `)}\n${indent}${close}`;
+
+const members = (object: object) => Object.entries(object).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`);
+
+/** Written line by line: an object would move tokens such as `10` to the front, and be slow to build for a million. */
+export function writeTokenizerJson({ options, tokens }: TrainedModel, stages: ModelStages): string {
+  const { normalizer, pre_tokenizer, decoder, model, scores, merges } = stages;
+  const vocab = scores
+    ? block(
+        '[',
+        tokens.map((token, id) => JSON.stringify([token, scores[id]])),
+        ']',
+        '    ',
+      )
+    : block(
+        '{',
+        tokens.map((token, id) => `${JSON.stringify(token)}: ${id}`),
+        '}',
+        '    ',
+      );
+  const modelLines = [...members(model), `"vocab": ${vocab}`];
+  if (merges)
+    modelLines.push(
+      `"merges": ${block(
+        '[',
+        merges.map((pair) => JSON.stringify(pair)),
+        ']',
+        '    ',
+      )}`,
+    );
+  const lines = [
+    ...members({ version: '1.0', truncation: null, padding: null }),
+    `"added_tokens": ${block(
+      '[',
+      addedTokens(options).map((token) => JSON.stringify(token)),
+      ']',
+      '  ',
+    )}`,
+    ...members({ normalizer, pre_tokenizer, post_processor: postProcessor(options, tokens), decoder }),
+    `"model": ${block('{', modelLines, '}', '  ')}`,
+  ];
+  return `${block('{', lines, '}', '')}\n`;
+}

@@ -1,0 +1,61 @@
+// A symbol is a letter of the alphabet, or a run of letters that merging has joined.
+import { List } from './memory';
+
+/** The first two symbols are not letters. JavaScript adds them before any other. */
+export const NO_SYMBOL: u32 = 0;
+export const UNKNOWN_SYMBOL: u32 = 1;
+
+/** Scripts with a rule of their own. Any other number joins only with itself. */
+const ANY_SCRIPT: i32 = 0;
+export const INHERITED_SCRIPT: i32 = -1;
+const JOINS_NOTHING: i32 = -2;
+
+@unmanaged
+export class SymbolRecord {
+  /** In the vocabulary. Two symbols share one when a subword prefix makes their spellings collide. */
+  id: u32;
+  /** In letters. */
+  length: u32;
+  firstScript: i32;
+  lastScript: i32;
+  /** During a merge: the pairs (this, merged) and (merged, this). They stand in for a hash map of pairs. */
+  pairBeforeMerged: usize;
+  pairAfterMerged: usize;
+}
+
+export const symbols = changetype<List<SymbolRecord>>(memory.data(offsetof<List<SymbolRecord>>()));
+export let maxSymbolLength: u32 = u32.MAX_VALUE;
+
+export function setMaxSymbolLength(length: u32): void {
+  maxSymbolLength = length;
+}
+
+export function addSymbol(id: u32, script: i32): u32 {
+  const symbol = symbols.push();
+  symbol.id = id;
+  symbol.length = 1;
+  symbol.firstScript = symbol.lastScript = script;
+  return symbols.length - 1;
+}
+
+export function scriptsJoin(last: i32, first: i32): bool {
+  if (last == JOINS_NOTHING || first == JOINS_NOTHING) return false;
+  return last == first || last <= ANY_SCRIPT || first <= ANY_SCRIPT;
+}
+
+export function scriptAfter(last: i32, next: i32): i32 {
+  return next == INHERITED_SCRIPT ? last : next;
+}
+
+export function canJoin(left: SymbolRecord, right: SymbolRecord): bool {
+  return left.length + right.length <= maxSymbolLength && scriptsJoin(left.lastScript, right.firstScript);
+}
+
+export function joinSymbols(left: u32, right: u32, id: u32): u32 {
+  const index = addSymbol(id, ANY_SCRIPT);
+  const joined = symbols.at(index);
+  joined.length = symbols.at(left).length + symbols.at(right).length;
+  joined.firstScript = scriptAfter(symbols.at(right).firstScript, symbols.at(left).firstScript);
+  joined.lastScript = scriptAfter(symbols.at(left).lastScript, symbols.at(right).lastScript);
+  return index;
+}

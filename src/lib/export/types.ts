@@ -1,5 +1,11 @@
 export type ExportFormat = 'parquet' | 'jsonl' | 'csv';
 
+export interface EncodeOptions {
+  format: ExportFormat;
+  /** Leaves text that a spreadsheet would run as a formula as it is. */
+  exactCsv?: boolean;
+}
+
 /** One finished Parquet file of a split that is being pushed. */
 export interface Shard {
   blob: Blob;
@@ -9,4 +15,3 @@ export interface Shard {
   /** The `datasets` features of its columns, as in the footer's `huggingface` key. */
   features: Record<string, unknown>;
 }
-

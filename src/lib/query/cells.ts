@@ -1,5 +1,5 @@
 // One Arrow array with what is known about it, and the steps from it to the arrays inside it.
-import { Type, type Data, type RecordBatch } from 'apache-arrow';
+import { Type, type Data, type Dictionary, type RecordBatch } from 'apache-arrow';
 import { AppError } from '../errors';
 import { describeColumns } from '../table/columns';
 import { copyRuns, toRuns } from '../table/copy-runs';
@@ -27,7 +27,8 @@ function toCells(data: Data, type: ValueType, outer?: Uint8Array): Cells {
   const valid = validity(data, outer);
   if (!data.dictionary) return { data, type, valid };
   const { dictionary } = data;
-  if (dictionary.length === 0) return { data: data.clone(data.type.indices), type: { kind: 'null' }, valid };
+  if (dictionary.length === 0)
+    return { data: data.clone((data.type as Dictionary).indices), type: { kind: 'null' }, valid };
   const whole = dictionary.data.map((chunk: Data) => ({ data: chunk, runs: [0, chunk.length] }));
   const entries = whole.length === 1 ? whole[0]!.data : copyRuns(dictionary.type, whole);
   const indices = new Uint32Array(data.length).map((_, index) =>
@@ -50,7 +51,7 @@ export function columnCells(batch: RecordBatch, name: string): Cells {
 export function fieldCells({ data, type, valid }: Cells): Map<string, Cells> {
   return new Map(
     data.children.map((child, index) => {
-      const stored: string = data.type.children[index].name;
+      const stored: string = data.type.children[index]!.name;
       const fileField = { name: stored, type: { kind: stored === 'path' ? 'string' : 'binary' } } as const;
       const field = type.kind === 'struct' ? type.fields[index]! : fileField;
       return [field.name, toCells(child, field.type, valid)];

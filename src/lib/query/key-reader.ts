@@ -1,4 +1,4 @@
-import { DateUnit, Type, type Data } from 'apache-arrow';
+import { DateUnit, Type, type Data, type DataType } from 'apache-arrow';
 import type { FieldValues } from './field';
 import { NS_PER_MS, scaleDecimal, type Key } from './keys';
 import { isTemporal } from './targets';
@@ -7,8 +7,9 @@ import { isTemporal } from './targets';
 const NS_PER_TICK = [1_000_000_000n, 1_000_000n, 1_000n, 1n];
 
 function nsPerTick({ typeId, type }: Data): bigint {
-  if (typeId !== Type.Date) return NS_PER_TICK[type.unit]!;
-  return type.unit === DateUnit.DAY ? 86_400_000n * NS_PER_MS : NS_PER_MS;
+  const { unit } = type as DataType & { unit: number };
+  if (typeId !== Type.Date) return NS_PER_TICK[unit]!;
+  return unit === DateUnit.DAY ? 86_400_000n * NS_PER_MS : NS_PER_MS;
 }
 
 /** The values in the form that `parseKey` gives. A null, a list, an object or bytes has no key. */

@@ -130,8 +130,3 @@ export function collectKeys(
   const rowIds = positions.map((position) => rowStart + position);
   return { rowIds, tiers, offsets, bytes: end === bytes.length ? bytes : bytes.slice(0, end) };
 }
-
-export const keyBuffers = (chunks: readonly RowKeys[]): ArrayBuffer[] =>
-  chunks.flatMap(({ rowIds, tiers, bytes, offsets }) =>
-    [rowIds, tiers, bytes, offsets].map(({ buffer }) => buffer as ArrayBuffer),
-  );

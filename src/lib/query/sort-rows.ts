@@ -30,3 +30,9 @@ export async function sortRows(
     byteStart += keyBytes;
   }
 }
+
+/** What to transfer, so that keys move between threads without a copy. */
+export const keyBuffers = (chunks: readonly RowKeys[]): ArrayBuffer[] =>
+  chunks.flatMap(({ rowIds, tiers, bytes, offsets }) =>
+    [rowIds, tiers, bytes, offsets].map(({ buffer }) => buffer as ArrayBuffer),
+  );

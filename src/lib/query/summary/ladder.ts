@@ -20,8 +20,9 @@ export function edgeAt(scale: Scale, level: number, bin: number): number {
 }
 
 /** How many bins of this level make one of the next. */
-export const binsPerParent = (scale: Scale, level: number): number =>
-  Math.round(widthAt(scale, level + 1) / widthAt(scale, level));
+export function binsPerParent(scale: Scale, level: number): number {
+  return scale === 'time' ? Math.round(widthAt(scale, level + 1) / widthAt(scale, level)) : 10;
+}
 
 /** The narrowest level with at most about `maxBins` bins from `min` to `max`, whose edges floats can still tell apart. */
 export function levelFor(scale: Scale, min: number, max: number, maxBins: number): number {

@@ -1,0 +1,82 @@
+import { CloudUpload, Download } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { ExportFormat } from '../../lib/export/types';
+import { reportError } from '../../state/alerts';
+import { exportShards, FORMATS, saveExport, type ExportSource } from '../../state/export';
+import { openPushDialog } from '../../state/push';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { Checkbox } from '../ui/fields';
+import styles from './ExportDialog.module.css';
+
+const NOTES: Record<ExportFormat, string> = {
+  parquet: 'Keeps every type and the datasets features. Has a page index.',
+  jsonl: 'One object a line. Bytes are base64, and times are ISO 8601.',
+  csv: 'Lists and structs are JSON. Text that a spreadsheet would run as a formula gets a leading apostrophe.',
+};
+
+interface ExportDialogProps {
+  title: string;
+  source: ExportSource;
+  formats?: readonly ExportFormat[];
+  /** Nothing can be exported with the options as they are. */
+  disabled?: boolean;
+  onClose: () => void;
+  /** The caller's own words and options. */
+  children?: ReactNode;
+}
+
+/** Closes when the export starts. The status bar then shows it, and can cancel it. */
+export function ExportDialog({
+  title,
+  source,
+  formats = ['parquet', 'jsonl', 'csv'],
+  disabled,
+  onClose,
+  children,
+}: ExportDialogProps) {
+  const [exactCsv, setExactCsv] = useState(false);
+
+  function save(format: ExportFormat): void {
+    saveExport(source, { format, exactCsv }, onClose).catch((error: unknown) =>
+      reportError(error, { subject: `Exporting ${source.label}` }),
+    );
+  }
+
+  function push(): void {
+    onClose();
+    openPushDialog({ kind: 'rows', label: source.label, shards: (signal) => exportShards(source, signal) });
+  }
+
+  return (
+    <Dialog title={title} onClose={onClose} widthPx={560}>
+      {children}
+      <div className={styles.choices}>
+        {formats.map((format) => (
+          <div key={format} className={styles.choice}>
+            <Button
+              variant={format === 'parquet' ? 'primary' : 'default'}
+              icon={<Download />}
+              disabled={disabled}
+              onClick={() => save(format)}
+            >
+              {FORMATS[format].label}
+            </Button>
+            <div>
+              <p className="muted">{NOTES[format]}</p>
+              {format === 'csv' && (
+                <Checkbox label="Exact text, with no apostrophes added" checked={exactCsv} onChange={setExactCsv} />
+              )}
+            </div>
+          </div>
+        ))}
+        <div className={styles.choice}>
+          <Button icon={<CloudUpload />} disabled={disabled} onClick={push}>
+            Push to the Hub
+          </Button>
+          <p className="muted">As Parquet shards with a dataset card. You choose the repository next.</p>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,13 @@
+import type { RecordBatch } from 'apache-arrow';
+import type { Bytes } from '../bytes/types';
+import { encodeCsv, encodeJsonLines } from './text-formats';
+import type { EncodeOptions } from './types';
+
+/** A file's bytes, piece by piece. There is at least one batch, if need be of no rows, and all have one schema. */
+export async function* encodeBatches(
+  batches: AsyncIterable<RecordBatch>,
+  { format, exactCsv = false }: EncodeOptions,
+): AsyncGenerator<Bytes> {
+  if (format === 'parquet') yield* (await import('./parquet')).encodeParquet(batches);
+  else yield* format === 'csv' ? encodeCsv(batches, exactCsv) : encodeJsonLines(batches);
+}

@@ -1,0 +1,68 @@
+// Room for more bytes than should be in memory: a temporary file of the origin's private file system.
+import { AppError } from '../errors';
+
+const FOLDER = 'export-spill';
+
+/** Only workers have it, so the DOM's types do not. */
+interface SyncFile {
+  read(into: Uint8Array, options: { at: number }): number;
+  write(bytes: Uint8Array, options: { at: number }): number;
+  close(): void;
+}
+
+export interface Spill {
+  /** Keeps the bytes, and returns what reads them again. */
+  put(bytes: Uint8Array): () => Uint8Array;
+  close(): Promise<void>;
+}
+
+const inMemory: Spill = { put: (bytes) => () => bytes, close: async () => {} };
+
+/** Removes the files that no export has open. A worker that was terminated leaves its own behind. */
+export async function sweepSpills(): Promise<void> {
+  try {
+    const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle(FOLDER);
+    for await (const name of folder.keys()) await folder.removeEntry(name).catch(() => {});
+  } catch {
+    // There is no such folder, or no file system.
+  }
+}
+
+async function createFile(): Promise<SyncFile> {
+  const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle(FOLDER, { create: true });
+  const handle = await folder.getFileHandle(crypto.randomUUID(), { create: true });
+  return (handle as unknown as { createSyncAccessHandle(): Promise<SyncFile> }).createSyncAccessHandle();
+}
+
+/** Where there is no such file system, as in Node and some private windows, the bytes stay in memory. */
+export async function openSpill(): Promise<Spill> {
+  await sweepSpills();
+  const file = await createFile().catch(() => undefined);
+  if (!file) return inMemory;
+  let size = 0;
+  return {
+    put(bytes) {
+      const [at, { length }] = [size, bytes];
+      try {
+        size += file.write(bytes, { at });
+      } catch {
+        // Reported below, as a short write is.
+      }
+      if (size !== at + length) {
+        throw new AppError({
+          reason: 'The browser has no room for the temporary copy that a sorted export needs.',
+          advice: 'Free some disk space, leave private browsing, or remove the sort.',
+        });
+      }
+      return () => {
+        const copy = new Uint8Array(length);
+        file.read(copy, { at });
+        return copy;
+      };
+    },
+    async close() {
+      file.close();
+      await sweepSpills();
+    },
+  };
+}

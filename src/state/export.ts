@@ -1,0 +1,183 @@
+// Turns any stream of Arrow batches into a file on disk, or into Parquet shards for the Hub.
+import type { Bytes } from '../lib/bytes/types';
+import type { EncodeOptions, ExportFormat, Shard } from '../lib/export/types';
+import { formatBytes, plural } from '../lib/format';
+import type { FilePiece, FileTotals } from '../workers/jobs/export-file';
+import { Lane } from '../workers/lane';
+import { pool } from '../workers/pool';
+import { jobsOf } from '../workers/protocol';
+import { track } from './activity';
+import { notify } from './alerts';
+import { downloadBlob } from './download';
+
+const jobs = jobsOf<typeof import('../workers/jobs/export-file')>('export-file');
+
+/** In Arrow. A shard is held whole while it uploads. */
+const SHARD_BYTES = 300e6;
+/** Small writes are slow, so pieces are gathered up to this. */
+const WRITE_BYTES = 2 * 2 ** 20;
+
+export const FORMATS: Record<ExportFormat, { label: string; mediaType: string }> = {
+  parquet: { label: 'Parquet', mediaType: 'application/vnd.apache.parquet' },
+  jsonl: { label: 'JSON Lines', mediaType: 'application/jsonl' },
+  csv: { label: 'CSV', mediaType: 'text/csv' },
+};
+
+export interface ExportSource {
+  /** The file's name, without an extension. */
+  name: string;
+  /** What it holds: "8,204 rows". */
+  label: string;
+  rowCount?: number;
+  /** Each from `packBatch`, and not used again. All have one schema, and there is at least one, if need be of no rows. */
+  batches(signal: AbortSignal): AsyncIterable<Uint8Array>;
+}
+
+/** The results of `run`, in the order of `items`. Only as many run ahead as the pool has workers. */
+export async function* inOrder<Item, Result>(
+  items: Iterable<Item>,
+  run: (item: Item) => Promise<Result>,
+): AsyncGenerator<Result> {
+  const running: Promise<Result>[] = [];
+  for (const item of items) {
+    const result = run(item);
+    // A failure is thrown when its turn comes, if it does.
+    result.catch(() => {});
+    if (running.push(result) > pool.size) yield await running.shift()!;
+  }
+  while (running.length > 0) yield await running.shift()!;
+}
+
+type Write = (pieces: Bytes[], rowCount: number) => void | Promise<void>;
+
+/** Takes the next batch only when the encoder is ready for it and `write` has caught up. */
+async function encodeFile(
+  batches: AsyncIterable<Uint8Array>,
+  options: EncodeOptions,
+  write: Write,
+  signal: AbortSignal,
+): Promise<FileTotals> {
+  const lane = new Lane();
+  const pieces: Bytes[] = [];
+  let [heldBytes, rowCount] = [0, 0];
+  const flush = async (leastBytes: number) => {
+    if (heldBytes < leastBytes) return;
+    heldBytes = 0;
+    await write(pieces.splice(0), rowCount);
+  };
+  const onUpdate = (piece: FilePiece) => {
+    heldBytes += piece.bytes.length;
+    rowCount = piece.rowCount;
+    pieces.push(piece.bytes);
+  };
+  const feedAll = async () => {
+    for await (const packed of batches) {
+      await lane.run(jobs.feed, packed, { signal, transfer: [packed.buffer as ArrayBuffer] });
+      await flush(WRITE_BYTES);
+    }
+    await lane.run(jobs.feed, null, { signal });
+  };
+  try {
+    const [totals] = await Promise.all([lane.run(jobs.encode, options, { signal, onUpdate }), feedAll()]);
+    await flush(1);
+    return totals;
+  } finally {
+    lane.terminate();
+  }
+}
+
+interface Destination {
+  name: string;
+  write(pieces: Bytes[]): void | Promise<void>;
+  close(): void | Promise<void>;
+  abort?(): Promise<void>;
+}
+
+/** The browser keeps blobs outside the page, and on disk when they are many. */
+function downloadDestination(name: string, type: string): Destination {
+  const parts: Blob[] = [];
+  return {
+    name,
+    write: (pieces) => void parts.push(new Blob(pieces)),
+    close: () => downloadBlob(name, new Blob(parts, { type })),
+  };
+}
+
+type SavePicker = (options: object) => Promise<FileSystemFileHandle>;
+
+async function chooseDestination(baseName: string, format: ExportFormat): Promise<Destination> {
+  const { label, mediaType } = FORMATS[format];
+  const suggestedName = `${baseName.replace(/[\p{Cc}"*/:<>?\\|]+/gu, '-')}.${format}`;
+  const types = [{ description: label, accept: { [mediaType]: [`.${format}`] } }];
+  const { showSaveFilePicker } = window as { showSaveFilePicker?: SavePicker };
+  const handle = await showSaveFilePicker?.({ suggestedName, types }).catch((error: Error) => {
+    // A frame of another origin, such as a Space, has the function but may not use it.
+    if (error.name !== 'SecurityError') throw error;
+  });
+  if (!handle) return downloadDestination(suggestedName, mediaType);
+  const file = await handle.createWritable();
+  return {
+    name: handle.name || suggestedName,
+    write: (pieces) => file.write(new Blob(pieces)),
+    close: () => file.close(),
+    abort: () => file.abort(),
+  };
+}
+
+/** Call it from a click, which the file picker needs. Nothing is saved unless it all is. `onStart` follows the picker. */
+export async function saveExport(source: ExportSource, options: EncodeOptions, onStart?: () => void): Promise<void> {
+  const destination = await chooseDestination(source.name, options.format);
+  onStart?.();
+  const stop = new AbortController();
+  let byteCount = 0;
+  try {
+    const { rowCount } = await track(
+      `Exporting ${source.label}`,
+      async ({ signal, progress }) => {
+        const write: Write = (pieces, doneRows) => {
+          for (const piece of pieces) byteCount += piece.length;
+          progress({ byteCount, share: source.rowCount ? doneRows / source.rowCount : undefined });
+          return destination.write(pieces);
+        };
+        const totals = await encodeFile(source.batches(signal), options, write, signal);
+        await destination.close();
+        return totals;
+      },
+      stop.signal,
+    );
+    notify(`Saved ${destination.name}: ${plural(rowCount, 'row')}, ${formatBytes(byteCount)}.`);
+  } catch (error) {
+    stop.abort();
+    await destination.abort?.().catch(() => {});
+    throw error;
+  }
+}
+
+/** The source as Parquet files, each made when the one before has been taken. */
+export async function* exportShards(source: ExportSource, outerSignal: AbortSignal): AsyncGenerator<Shard> {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([outerSignal, stop.signal]);
+  const batches = source.batches(signal)[Symbol.asyncIterator]();
+  try {
+    let next = await batches.next();
+    async function* shardBatches(): AsyncGenerator<Uint8Array> {
+      for (let byteCount = 0; !next.done && byteCount < SHARD_BYTES; next = await batches.next()) {
+        byteCount += next.value.length;
+        yield next.value;
+      }
+    }
+    while (!next.done) {
+      const parts: Blob[] = [];
+      const totals = await encodeFile(
+        shardBatches(),
+        { format: 'parquet' },
+        (pieces) => void parts.push(new Blob(pieces)),
+        signal,
+      );
+      yield { ...totals, blob: new Blob(parts) };
+    }
+  } finally {
+    stop.abort();
+    await batches.return?.();
+  }
+}

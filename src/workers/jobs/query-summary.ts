@@ -1,0 +1,51 @@
+import { summarize } from '../../lib/query/summary/summarize';
+import { mergeSummaries, type Summary } from '../../lib/query/summary/summary';
+import type { RecordBatch } from 'apache-arrow';
+import { loadTextScanner } from '../../wasm/search';
+import type { JobContext } from '../protocol';
+import { readColumns } from '../query-task';
+import { tableOf, type ScanTask, type TableRef } from '../scan-task';
+
+export interface SummaryInput {
+  columns: string[];
+  /** Those known to have too many values to count each. */
+  uncountable: string[];
+}
+
+type Summaries = Map<string, Summary>;
+
+async function summarizeAll(
+  batches: AsyncIterable<{ batch: RecordBatch; selected?: Uint32Array }>,
+  { columns, uncountable }: SummaryInput,
+): Promise<Summaries> {
+  const scanner = await loadTextScanner();
+  const summaries: Summaries = new Map();
+  for await (const { batch, selected } of batches) {
+    for (const column of columns) {
+      const before = summaries.get(column);
+      const skipCategories = uncountable.includes(column) || (before && !before.categories);
+      summaries.set(column, mergeSummaries(before, summarize(batch, column, scanner, { selected, skipCategories })));
+    }
+  }
+  return summaries;
+}
+
+export function ofPartition(
+  { task, input }: { task: ScanTask; input: SummaryInput },
+  { signal }: JobContext,
+): Promise<Summaries> {
+  return summarizeAll(readColumns(task, input.columns, { signal }), input);
+}
+
+/** `stretches` holds row ids. */
+export async function ofSample(
+  input: { table: TableRef; columns: string[]; stretches: number[][] },
+  { signal }: JobContext,
+): Promise<Summaries> {
+  const { columns, stretches } = input;
+  const table = await tableOf(input.table);
+  async function* batches() {
+    for (const rowIds of stretches) yield await table.take(rowIds, { columns, signal });
+  }
+  return summarizeAll(batches(), { columns, uncountable: [] });
+}

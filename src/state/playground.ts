@@ -46,7 +46,7 @@ useRecipe.subscribe(({ tokenizer: { text } }) => {
 });
 
 /** Makes a job of the tokenizer's worker into a function. */
-export function interactive<Input, Output, Update>(job: Job<Input, Output, Update>) {
+function interactive<Input, Output, Update>(job: Job<Input, Output, Update>) {
   return (input: Input, signal?: AbortSignal): Promise<Output> =>
     tokenizerLane.run(job, input, { signal, watchdog: TOKENIZER_WATCHDOG });
 }
@@ -56,3 +56,5 @@ export const listAllIds = interactive(jobs.allIds);
 export const followStages = interactive(jobs.stages);
 export const decodeIds = interactive(jobs.decode);
 export const describeToken = interactive(jobs.token);
+export const findTokens = interactive(jobs.vocabulary);
+export const listTokens = interactive(jobs.entries);

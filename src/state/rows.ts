@@ -153,3 +153,8 @@ export function copyRow(rowId: number, column?: string): void {
 export function readDetails(table: TableRef, signal: AbortSignal): Promise<DetailSection[]> {
   return dataLane.run(tableJobs.details, table, { signal });
 }
+
+/** The text of these columns of a row, one piece to a line. */
+export function readRowTexts(rowId: number, columns: readonly string[]): Promise<string> {
+  return dataLane.run(jobs.texts, { table: tableRef(useDataset.getState().table!), rowIds: [rowId], columns });
+}

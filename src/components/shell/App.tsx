@@ -41,7 +41,9 @@ export function App() {
     document.title = datasetName ? `${datasetName} · Batchglass` : 'Batchglass';
   }, [datasetName]);
   useEffect(() => {
-    if (canCount) import('../../state/tokens').then((tokens) => tokens.startTokenCounts()).catch(reportError);
+    if (!canCount) return;
+    import('../../state/tokens').then((tokens) => tokens.startTokenCounts()).catch(reportError);
+    import('../../state/token-rows').then((rows) => rows.followTokenFilters()).catch(reportError);
   }, [canCount]);
 
   return (

@@ -1,3 +1,80 @@
+import { lazy, Suspense } from 'react';
+import { formatCount } from '../../lib/format';
+import { downloadBlob } from '../../state/download';
+import { usePlayground } from '../../state/playground';
+import { useTokenizer, type LoadedTokenizer } from '../../state/tokenizer';
+import { NeedsTokenizer } from '../tokenizer/NeedsTokenizer';
+import { Button } from '../ui/Button';
+import { Badge, Notice } from '../ui/feedback';
+import { Segmented } from '../ui/fields';
+import { CardColumn, Inline } from '../ui/layout';
+import { DecodePane } from './DecodePane';
+import { TextPane } from './TextPane';
+import styles from './tokenize.module.css';
+
+const PANES = {
+  text: TextPane,
+  decode: DecodePane,
+  compare: lazy(async () => ({ default: (await import('./ComparePane')).ComparePane })),
+  vocabulary: lazy(async () => ({ default: (await import('./VocabularyPane')).VocabularyPane })),
+};
+
+const MODES = [
+  { value: 'text', label: 'Encode' },
+  { value: 'decode', label: 'Decode' },
+  { value: 'compare', label: 'Compare' },
+  { value: 'vocabulary', label: 'Vocabulary' },
+] as const;
+
+function Summary({ tokenizer: { info } }: { tokenizer: LoadedTokenizer }) {
+  return (
+    <Inline className={styles.summary}>
+      <span className="muted">
+        {info.format === 'sentencepiece' && 'SentencePiece '}
+        {info.model} · {formatCount(info.vocabSize)} tokens
+      </span>
+      <Badge tone={info.engine === 'wasm' ? 'success' : 'warning'}>
+        {info.engine === 'wasm' ? 'WASM engine' : 'transformers.js engine'}
+      </Badge>
+    </Inline>
+  );
+}
+
 export function TokenizeView() {
-  return null;
+  const current = useTokenizer((state) => state.current);
+  const mode = usePlayground((state) => state.mode);
+  if (!current) return <NeedsTokenizer>Then type, and see its tokens and ids at each keystroke.</NeedsTokenizer>;
+  const Pane = PANES[mode];
+  return (
+    <CardColumn>
+      <Inline>
+        <Segmented
+          label="Tool"
+          value={mode}
+          options={MODES}
+          onChange={(next) => usePlayground.setState({ mode: next })}
+        />
+        <Summary tokenizer={current} />
+        {(['tokenizer.json', 'tokenizer.model'] as const).map((name) => {
+          const file = current.source.files[name];
+          return (
+            file && (
+              <Button key={name} onClick={() => downloadBlob(name, file)}>
+                Download {name}
+              </Button>
+            )
+          );
+        })}
+      </Inline>
+      {current.info.engine !== 'wasm' && (
+        <Notice tone="warning">
+          This tokenizer runs in transformers.js, which is much slower and gives no offsets.{' '}
+          {current.info.fallbackReason}
+        </Notice>
+      )}
+      <Suspense>
+        <Pane key={current.source.key} tokenizer={current} />
+      </Suspense>
+    </CardColumn>
+  );
 }

@@ -35,12 +35,7 @@ async function roleOf({ path, source }: TableFile, sniff: boolean): Promise<Role
   const head = await (await openSource(source)).read(0, HEAD_BYTES);
   const text = decodeUtf8(head);
   if (/^\W*"version"\s*:\s*"1\.0"\s*,\s*"(truncation|added_tokens)"/.test(text)) return 'tokenizer.json';
-  if (
-    /^\W*"version"\s*:\s*\d+\s*,\s*"(source|read|view|query|text|tokenizer|corpus|training|sequences|evals)"\s*:\s*\{/.test(
-      text,
-    )
-  )
-    return 'recipe';
+  if (/^\W*"format"\s*:\s*"batchglass-recipe"/.test(text)) return 'recipe';
   return looksLikeJsonLog(head) ? 'log' : 'data';
 }
 

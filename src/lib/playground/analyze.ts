@@ -2,7 +2,7 @@ import { clipText } from '../cells/clip';
 import { AppError } from '../errors';
 import { encodeUtf8 } from '../text/text-batch';
 import type { MergeNode, Tokenizer } from '../tokenizer/types';
-import { bytesLabel, showToken, textSpans, type ShownToken, type TextSpan } from './spans';
+import { bytesLabel, showToken, textSpans, unknownIdOf, type ShownToken, type TextSpan } from './spans';
 
 /** Tokens drawn at a time. Counts and checks cover the whole text. */
 export const PAGE_TOKENS = 1500;
@@ -39,12 +39,12 @@ export function analyze(
   text: string,
   { addSpecialTokens, page: wantedPage }: AnalyzeOptions,
 ): Analysis {
-  const { prefixIds, suffixIds, roles } = tokenizer.info;
+  const { prefixIds, suffixIds } = tokenizer.info;
   const bytes = encodeUtf8(text);
   const encoding = tokenizer.encode(bytes, { addSpecialTokens });
   const { ids } = encoding;
   const content = addSpecialTokens ? ids.subarray(prefixIds.length, ids.length - suffixIds.length) : ids;
-  const unknownId = roles.unk && showToken(tokenizer, roles.unk.id, 0).kind === 'unknown' ? roles.unk.id : -1;
+  const unknownId = unknownIdOf(tokenizer.info);
   const pageCount = Math.max(1, Math.ceil(ids.length / PAGE_TOKENS));
   const page = Math.min(wantedPage, pageCount - 1);
   let [characterCount, unknownCount] = [0, 0];

@@ -1,6 +1,6 @@
 import { hexBytes } from '../cells/display';
 import { decodeUtf8 } from '../text/text-batch';
-import type { Encoding, Tokenizer } from '../tokenizer/types';
+import type { Encoding, Tokenizer, TokenizerInfo } from '../tokenizer/types';
 
 export interface ShownToken {
   /** Its position in the encoding. */
@@ -46,12 +46,17 @@ export function bytesLabel(bytes: Uint8Array): string {
   return label;
 }
 
+/** GPT-2 names its end-of-text token as the unknown one, and never needs it as that. */
+export const unknownIdOf = ({ roles }: TokenizerInfo): number | undefined =>
+  roles.unk?.id === roles.eos?.id ? undefined : roles.unk?.id;
+
+const addedById = new WeakMap<TokenizerInfo, Map<number, TokenizerInfo['addedTokens'][number]>>();
+
 export function showToken(tokenizer: Tokenizer, id: number, index: number): ShownToken {
-  const { roles, addedTokens } = tokenizer.info;
-  const added = addedTokens.find((token) => token.id === id);
-  // GPT-2 names its end-of-text token as the unknown one, and never needs it as that.
-  const isUnknown = id === roles.unk?.id && id !== roles.eos?.id;
-  const kind = isUnknown ? 'unknown' : added?.special ? 'special' : undefined;
+  const { info } = tokenizer;
+  if (!addedById.has(info)) addedById.set(info, new Map(info.addedTokens.map((token) => [token.id, token])));
+  const added = addedById.get(info)!.get(id);
+  const kind = id === unknownIdOf(info) ? 'unknown' : added?.special ? 'special' : undefined;
   return {
     index,
     id,

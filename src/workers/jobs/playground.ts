@@ -1,4 +1,5 @@
 import { analyze, decodePasted, followStages, tokenDetails, type AnalyzeOptions } from '../../lib/playground/analyze';
+import { queryVocabulary, vocabularyEntries, type VocabularyQuery } from '../../lib/playground/vocabulary';
 import { openTokenizer } from '../../lib/tokenizer/open';
 import type { TokenizerSource } from '../../lib/tokenizer/types';
 import type { JobContext } from '../protocol';
@@ -30,4 +31,12 @@ export async function decode({ source, text }: TextInput) {
 
 export async function token({ source, id }: { source: TokenizerSource; id: number }) {
   return tokenDetails(await openTokenizer(source), id);
+}
+
+export async function vocabulary({ source, ...query }: { source: TokenizerSource } & VocabularyQuery) {
+  return queryVocabulary(await openTokenizer(source), query);
+}
+
+export async function entries({ source, ids }: { source: TokenizerSource; ids: number[] }) {
+  return vocabularyEntries(await openTokenizer(source), ids);
 }

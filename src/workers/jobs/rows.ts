@@ -1,6 +1,8 @@
 import type { CellPreview } from '../../lib/cells/preview';
 import { previewRows, rowFields, rowText, type RowField } from '../../lib/cells/rows';
 import type { Query } from '../../lib/recipe/query';
+import { cellReader } from '../../lib/text/cells';
+import { valueTexts } from '../../lib/text/extract';
 import type { JobContext } from '../protocol';
 import { tableOf, type TableRef } from '../scan-task';
 
@@ -33,4 +35,9 @@ export async function fields(input: RowsInput, { signal, update }: JobContext<'m
 
 export async function text(input: RowsInput, { signal }: JobContext): Promise<Blob> {
   return new Blob([rowText(await take(input, signal), input.columns?.[0])], { type: 'text/plain' });
+}
+
+export async function texts(input: RowsInput, { signal }: JobContext): Promise<string> {
+  const { batch } = await take(input, signal);
+  return batch.schema.fields.flatMap(({ name }) => valueTexts(cellReader(batch, name)(0))).join('\n');
 }

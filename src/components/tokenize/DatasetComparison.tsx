@@ -1,0 +1,182 @@
+import { useMemo, useState } from 'react';
+import { formatCompact, formatCount, formatPercent, plural } from '../../lib/format';
+import { addTotals, usedCount, type Comparison, type GroupTotals, type Tally } from '../../lib/playground/comparison';
+import { compareOnDataset, type Covering } from '../../state/compare';
+import { useDataset } from '../../state/dataset';
+import { updateRecipe } from '../../state/recipe';
+import type { LoadedTokenizer } from '../../state/tokenizer';
+import { Button } from '../ui/Button';
+import { Notice } from '../ui/feedback';
+import { SelectField } from '../ui/fields';
+import { Card, DataTable } from '../ui/layout';
+import { useJob } from '../ui/useJob';
+import { TextColumnSelect } from './TextColumnSelect';
+import styles from './tokenize.module.css';
+
+const GROUPING_KINDS = ['string', 'label', 'integer', 'boolean'];
+
+const ratio = (top: number, bottom: number): string => (bottom > 0 ? (top / bottom).toFixed(2) : '–');
+const bytesPerToken = ({ byteCount }: GroupTotals, { tokenCount }: Tally): number =>
+  byteCount / Math.max(1, tokenCount);
+
+function Figures({
+  comparison,
+  tokenizers,
+  grouped,
+}: {
+  comparison: Comparison;
+  tokenizers: readonly LoadedTokenizer[];
+  grouped: boolean;
+}) {
+  const groups = Array.from(comparison.groups).sort(([, left], [, right]) => right.rowCount - left.rowCount);
+  if (groups.length === 0) return null;
+  const shown: typeof groups = [
+    ['All', groups.map(([, totals]) => totals).reduce(addTotals)],
+    ...(grouped ? groups : []),
+  ];
+  const largest = Math.max(
+    ...shown.flatMap(([, totals]) => totals.tallies.map((tally) => bytesPerToken(totals, tally))),
+  );
+  return (
+    <DataTable label="Comparison">
+      <thead>
+        <tr>
+          <th>Rows</th>
+          <th>Tokenizer</th>
+          <th colSpan={2}>Bytes per token (more is better)</th>
+          <th data-numeric>Tokens</th>
+          <th data-numeric>Tokens per word</th>
+          <th data-numeric>Unknown</th>
+          <th data-numeric>Vocabulary used</th>
+        </tr>
+      </thead>
+      <tbody>
+        {shown.flatMap(([name, totals], group) =>
+          totals.tallies.map((tally, index) => (
+            <tr key={`${group} ${index}`}>
+              {index === 0 && (
+                <th scope="rowgroup" rowSpan={totals.tallies.length}>
+                  <strong>{name}</strong> <span className="muted">{formatCount(totals.rowCount)}</span>
+                </th>
+              )}
+              <td>{tokenizers[index]!.info.name}</td>
+              <td data-numeric>{ratio(totals.byteCount, tally.tokenCount)}</td>
+              <td className={styles.bar}>
+                <div
+                  style={{
+                    width: `${(100 * bytesPerToken(totals, tally)) / largest}%`,
+                    background: `var(--series-${index})`,
+                  }}
+                />
+              </td>
+              <td data-numeric>{formatCount(tally.tokenCount)}</td>
+              <td data-numeric>{ratio(tally.tokenCount, totals.wordCount)}</td>
+              <td data-numeric>{formatPercent(tally.unknownCount / Math.max(1, tally.tokenCount))}</td>
+              <td data-numeric>
+                {formatCount(usedCount(tally))}{' '}
+                <span className="muted">({formatPercent(usedCount(tally) / tokenizers[index]!.info.vocabSize)})</span>
+              </td>
+            </tr>
+          )),
+        )}
+      </tbody>
+    </DataTable>
+  );
+}
+
+function DifferingRows({ comparison, tokenizers }: { comparison: Comparison; tokenizers: readonly LoadedTokenizer[] }) {
+  return (
+    <Card title="Rows where they differ most" note="By the ratio of their token counts">
+      <DataTable label="Differing rows">
+        <thead>
+          <tr>
+            <th>Row</th>
+            <th>Text</th>
+            {tokenizers.map(({ source, info }) => (
+              <th key={source.key} data-numeric>
+                {info.name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {comparison.differing.map(({ rowId, excerpt, tokenCounts }) => (
+            <tr key={rowId}>
+              <td>
+                <Button
+                  variant="link"
+                  aria-label={`Open row ${rowId}`}
+                  onClick={() => updateRecipe('view', { name: 'rows', row: rowId })}
+                >
+                  {formatCount(rowId)}
+                </Button>
+              </td>
+              <td className={styles.excerpt}>{excerpt}</td>
+              {tokenCounts.map((count, index) => (
+                <td key={index} data-numeric>
+                  {formatCount(count)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </DataTable>
+    </Card>
+  );
+}
+
+export function DatasetComparison({
+  tokenizers,
+  columns,
+}: {
+  tokenizers: readonly LoadedTokenizer[];
+  columns: readonly string[];
+}) {
+  const table = useDataset((state) => state.table);
+  const [groupColumn, setGroupColumn] = useState('');
+  const input = useMemo(
+    () => ({ sources: tokenizers.map(({ source }) => source), columns, groupColumn: groupColumn || undefined }),
+    [tokenizers, columns, groupColumn],
+  );
+  const [latest, setLatest] = useState<Covering<Comparison> & { input: unknown }>();
+  const { error, pending } = useJob(
+    useMemo(
+      () => (signal: AbortSignal) => compareOnDataset(input, signal, (state) => setLatest({ ...state, input })),
+      [input],
+    ),
+  );
+  if (!table) return null;
+
+  const shown = latest?.input === input && !error ? latest : undefined;
+  const covered = shown?.rowCount ?? 0;
+  const note =
+    table.complete && covered === table.rowCount
+      ? `All ${plural(covered, 'row')}, without added special tokens`
+      : `${formatPercent(covered / Math.max(1, table.rowCount))} of ${formatCompact(table.rowCount)} rows, ${pending ? 'counting…' : 'stopped'}`;
+  const groupable = table.columns.filter(
+    ({ name, type }) => GROUPING_KINDS.includes(type.kind) && !columns.includes(name),
+  );
+  const actions = (
+    <>
+      <TextColumnSelect />
+      <SelectField
+        label="Group by"
+        className={styles.besideLabel}
+        value={groupColumn}
+        options={[{ value: '', label: 'Nothing' }, ...groupable.map(({ name }) => ({ value: name, label: name }))]}
+        onChange={setGroupColumn}
+      />
+    </>
+  );
+  return (
+    <>
+      <Card title="On the dataset" note={note} actions={actions}>
+        {error && <Notice tone="error">{error}</Notice>}
+        {shown && <Figures comparison={shown.figures} tokenizers={tokenizers} grouped={groupColumn !== ''} />}
+      </Card>
+      {shown && shown.figures.differing.length > 0 && (
+        <DifferingRows comparison={shown.figures} tokenizers={tokenizers} />
+      )}
+    </>
+  );
+}

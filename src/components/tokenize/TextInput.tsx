@@ -1,0 +1,64 @@
+import { Dices } from 'lucide-react';
+import { formatCount } from '../../lib/format';
+import { reportError } from '../../state/alerts';
+import { useDataset } from '../../state/dataset';
+import { setPlaygroundText, usePlayground } from '../../state/playground';
+import { useRecipe } from '../../state/recipe';
+import { readRowTexts } from '../../state/rows';
+import { Button } from '../ui/Button';
+import { Checkbox, TextArea } from '../ui/fields';
+import { Card, Inline } from '../ui/layout';
+import { useTextColumns } from './useTextColumns';
+
+function FromDataset() {
+  const rowCount = useDataset(({ table }) => table?.rowCount ?? 0);
+  const openRowId = useRecipe(({ view }) => view.row);
+  const columns = useTextColumns();
+  if (rowCount === 0 || columns.length === 0) return null;
+  const take = (rowId: number) => void readRowTexts(rowId, columns).then(setPlaygroundText, reportError);
+  return (
+    <>
+      {openRowId !== undefined && openRowId < rowCount && (
+        <Button onClick={() => take(openRowId)}>Take row {formatCount(openRowId)}</Button>
+      )}
+      <Button
+        icon={<Dices />}
+        title={`From ${columns.join(', ')}`}
+        onClick={() => take(Math.floor(Math.random() * rowCount))}
+      >
+        Take a random row
+      </Button>
+    </>
+  );
+}
+
+export function TextInput({ rows, offersSpecialTokens }: { rows: number; offersSpecialTokens?: boolean }) {
+  const { text, addSpecialTokens, showWhitespace } = usePlayground();
+  return (
+    <Card title="Input" actions={<FromDataset />}>
+      <TextArea
+        label="Text"
+        hideLabel
+        dir="auto"
+        rows={rows}
+        placeholder="Type or paste any text"
+        value={text}
+        onChange={setPlaygroundText}
+      />
+      <Inline gap={16}>
+        {offersSpecialTokens && (
+          <Checkbox
+            label="Add special tokens"
+            checked={addSpecialTokens}
+            onChange={(on) => usePlayground.setState({ addSpecialTokens: on })}
+          />
+        )}
+        <Checkbox
+          label="Show white space"
+          checked={showWhitespace}
+          onChange={(on) => usePlayground.setState({ showWhitespace: on })}
+        />
+      </Inline>
+    </Card>
+  );
+}

@@ -1,0 +1,128 @@
+import type { RecordBatch } from 'apache-arrow';
+import { clipText } from '../cells/clip';
+import { previewCell } from '../cells/preview';
+import { cellReader, findColumn } from '../text/cells';
+import { extractTexts } from '../text/extract';
+import { decodeUtf8 } from '../text/text-batch';
+import type { Tokenizer } from '../tokenizer/types';
+import {
+  assertFewGroups,
+  difference,
+  differenceToBeat,
+  mostDiffering,
+  type Comparison,
+  type GroupTotals,
+} from './comparison';
+import { unknownIdOf } from './spans';
+
+const EXCERPT_CHARS = 120;
+
+/** Whether a character that Python's `str.split` splits at starts here: its length in bytes, or else 0. */
+function spaceLength(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at]!;
+  if (lead < 0x80) return lead <= 0x20 && (lead >= 0x1c || (lead >= 0x09 && lead <= 0x0d)) ? 1 : 0;
+  if (lead === 0xc2) return bytes[at + 1] === 0x85 || bytes[at + 1] === 0xa0 ? 2 : 0;
+  if (lead < 0xe1 || lead > 0xe3) return 0;
+  const code = ((lead & 0x0f) << 12) | ((bytes[at + 1]! & 0x3f) << 6) | (bytes[at + 2]! & 0x3f);
+  return (code >= 0x2000 && code <= 0x200a) || [0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000].includes(code) ? 3 : 0;
+}
+
+/** `len(text.split())` for the text in `bytes[start, end)`. */
+export function countWords(bytes: Uint8Array, start: number, end: number): number {
+  let [count, inWord] = [0, false];
+  for (let at = start; at < end;) {
+    const length = spaceLength(bytes, at);
+    if (length === 0 && !inWord) count++;
+    inWord = length === 0;
+    at += length || 1;
+  }
+  return count;
+}
+
+/** Calls `visit` with the ids of each row's text, column by column. They are valid only during the call. */
+export function forEachRowIds(
+  tokenizer: Tokenizer,
+  batch: RecordBatch,
+  columns: readonly string[],
+  visit: (row: number, ids: Uint32Array) => void,
+): void {
+  for (const column of columns) {
+    const { texts, rowStarts } = extractTexts(batch, column);
+    const { ids, starts } = tokenizer.encodeBatch(texts);
+    for (let row = 0; row < batch.numRows; row++)
+      visit(row, ids.subarray(starts[rowStarts[row]!], starts[rowStarts[row + 1]!]));
+  }
+}
+
+export interface CompareOptions {
+  columns: readonly string[];
+  groupColumn?: string;
+}
+
+function groupOfEachRow(
+  comparison: Comparison,
+  tokenizers: readonly Tokenizer[],
+  batch: RecordBatch,
+  groupColumn: string | undefined,
+): GroupTotals[] {
+  const read = groupColumn === undefined ? undefined : cellReader(batch, groupColumn);
+  const type = groupColumn === undefined ? undefined : findColumn(batch, groupColumn).type;
+  return Array.from({ length: batch.numRows }, (_, row) => {
+    const name = read && type ? previewCell(read(row), type).text : '';
+    if (!comparison.groups.has(name)) {
+      const tallies = tokenizers.map(({ info }) => ({
+        tokenCount: 0,
+        unknownCount: 0,
+        usedBits: new Uint32Array(Math.ceil(info.vocabSize / 32)),
+      }));
+      comparison.groups.set(name, { rowCount: 0, byteCount: 0, wordCount: 0, tallies });
+      assertFewGroups(comparison, groupColumn);
+    }
+    return comparison.groups.get(name)!;
+  });
+}
+
+/** Adds a batch's rows to `comparison`. */
+export function compareBatch(
+  comparison: Comparison,
+  tokenizers: readonly Tokenizer[],
+  { batch, rowStart }: { batch: RecordBatch; rowStart: number },
+  { columns, groupColumn }: CompareOptions,
+): void {
+  const groups = groupOfEachRow(comparison, tokenizers, batch, groupColumn);
+  const extracted = columns.map((column) => extractTexts(batch, column));
+  for (const [row, group] of groups.entries()) {
+    group.rowCount++;
+    for (const { texts, rowStarts } of extracted) {
+      for (let text = rowStarts[row]!; text < rowStarts[row + 1]!; text++) {
+        group.byteCount += texts.offsets[text + 1]! - texts.offsets[text]!;
+        group.wordCount += countWords(texts.bytes, texts.offsets[text]!, texts.offsets[text + 1]!);
+      }
+    }
+  }
+
+  const rowCounts = tokenizers.map((tokenizer, index) => {
+    const counts = new Uint32Array(batch.numRows);
+    const unknownId = unknownIdOf(tokenizer.info);
+    forEachRowIds(tokenizer, batch, columns, (row, ids) => {
+      const tally = groups[row]!.tallies[index]!;
+      counts[row]! += ids.length;
+      tally.tokenCount += ids.length;
+      for (const id of ids) {
+        tally.usedBits[id >>> 5]! |= 1 << (id & 31);
+        if (id === unknownId) tally.unknownCount++;
+      }
+    });
+    return counts;
+  });
+
+  for (let row = 0; row < batch.numRows; row++) {
+    const tokenCounts = rowCounts.map((counts) => counts[row]!);
+    if (difference(tokenCounts) <= differenceToBeat(comparison.differing)) continue;
+    const { texts, rowStarts } = extracted[0]!;
+    const bytes = texts.bytes.subarray(texts.offsets[rowStarts[row]!], texts.offsets[rowStarts[row + 1]!]);
+    // Four bytes hold any character, so the cut that follows never meets a broken one.
+    const excerpt = clipText(decodeUtf8(bytes.subarray(0, 4 * (EXCERPT_CHARS + 1))), EXCERPT_CHARS);
+    comparison.differing = mostDiffering([...comparison.differing, { rowId: rowStart + row, excerpt, tokenCounts }]);
+  }
+}

@@ -1,9 +1,107 @@
-import { setHubAccess } from '../lib/bytes/access';
-import { addressToRecipe } from '../lib/recipe/address';
-import { replaceRecipe } from './recipe';
+import { getHubAccess } from '../lib/bytes/access';
+import { AppError } from '../lib/errors';
+import { addressToRecipe, recipeToAddress } from '../lib/recipe/address';
+import type { Recipe } from '../lib/recipe/recipe';
+import { reportError } from './alerts';
+import { restoreSession } from './auth';
+import { useDataset } from './dataset';
+import { isFramed, loadHubConfig } from './hub-config';
+import { followSource, isCatchingUp, localDatasetKey, returnTo } from './hub-follow';
+import { isRemoteSource } from './hub-open';
+import { useRecipe } from './recipe';
 
+/** Browsers limit how often the address may change, and a dragged slider would pass that. */
+const REPLACE_EVERY_MS = 350;
+/** The `batchglass` command's way to ask for the files that it serves. */
+const SERVED_FILES_PARAMETER = 'local';
+
+interface Entry {
+  url: string;
+  /** Kept in `history.state`. */
+  localKey: string | null;
+  /** A change of this makes a step for Back. Other changes amend the current step. */
+  place: string;
+}
+
+let shown: Entry;
+let servedFiles: string | null = null;
+let replaceTimer: ReturnType<typeof setTimeout> | undefined;
+let replaceIsDue = false;
+let syncIsQueued = false;
+
+/** The link that restores these settings in another browser. */
+export function linkTo(recipe: Recipe): string {
+  const { search, hash } = recipeToAddress(recipe);
+  return `${location.origin}${location.pathname}${search}${hash}`;
+}
+
+function currentEntry(): Entry {
+  const recipe = useRecipe.getState();
+  const { source, view, tokenizer, query } = recipe;
+  const url = new URL(linkTo(recipe));
+  if (servedFiles !== null && !isRemoteSource(source)) {
+    url.search += `${url.search && '&'}${SERVED_FILES_PARAMETER}${servedFiles && `=${encodeURIComponent(servedFiles)}`}`;
+  }
+  const localKey = localDatasetKey() ?? null;
+  const { dataset, revision, path, urls, config, split } = source;
+  const place = [localKey, dataset, revision, path, urls, config, split, view.name, tokenizer.id, query.filters.length];
+  return { url: url.href, localKey, place: JSON.stringify(place) };
+}
+
+function write(method: 'pushState' | 'replaceState'): void {
+  replaceIsDue = false;
+  history[method]({ localKey: shown.localKey }, '', shown.url);
+  // A Space's page shows its frame's address as its own when it is told to.
+  if (isFramed())
+    parent.postMessage({ queryString: location.search, hash: location.hash }, new URL(getHubAccess().hubUrl).origin);
+}
+
+function replaceSoon(): void {
+  replaceIsDue = true;
+  if (replaceTimer !== undefined) return;
+  write('replaceState');
+  replaceTimer = setTimeout(() => {
+    replaceTimer = undefined;
+    if (replaceIsDue) replaceSoon();
+  }, REPLACE_EVERY_MS);
+}
+
+function sync(): void {
+  syncIsQueued = false;
+  const completesStep = isCatchingUp();
+  followSource();
+  const next = currentEntry();
+  if (next.url === shown.url && next.localKey === shown.localKey) return;
+  const opensServedFiles = servedFiles !== null && useDataset.getState().dataset?.id === 0 && shown.localKey === null;
+  const isStep = next.place !== shown.place && !completesStep && !opensServedFiles;
+  if (isStep && replaceIsDue) write('replaceState');
+  shown = next;
+  if (isStep) write('pushState');
+  else replaceSoon();
+}
+
+/** One action often writes several times, and should be one step. */
+function queueSync(): void {
+  if (!syncIsQueued) queueMicrotask(sync);
+  syncIsQueued = true;
+}
+
+function readAddress(): void {
+  replaceIsDue = false;
+  const { recipe, problems } = addressToRecipe(location);
+  returnTo(recipe, (history.state as Partial<Entry> | null)?.localKey);
+  shown = currentEntry();
+  for (const problem of problems) reportError(new AppError(problem));
+}
+
+/** Reads the Hub's address, the sign-in and the link, and from then on keeps the address and the recipe equal. */
 export async function startAddressSync(): Promise<void> {
-  const { hubUrl } = (await (await fetch('./config.json')).json()) as { hubUrl?: string };
-  if (hubUrl) setHubAccess({ hubUrl });
-  replaceRecipe(addressToRecipe(location).recipe);
+  await loadHubConfig();
+  restoreSession();
+  servedFiles = new URLSearchParams(location.search).get(SERVED_FILES_PARAMETER);
+  readAddress();
+  history.replaceState({ localKey: null }, '');
+  addEventListener('popstate', readAddress);
+  useRecipe.subscribe(queueSync);
+  useDataset.subscribe(({ dataset }, before) => dataset !== before.dataset && queueSync());
 }

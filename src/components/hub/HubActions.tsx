@@ -1,3 +1,113 @@
+import { CircleUserRound, CloudUpload, Link, LogIn } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { linkTo } from '../../state/address';
+import { notify, reportError, useAlerts } from '../../state/alerts';
+import { askToSignIn, scopesForRead, setSession, useAuth, type Session } from '../../state/auth';
+import { useDataset } from '../../state/dataset';
+import { openPushDialog, usePushDialog, type PushSubject } from '../../state/push';
+import { useRecipe } from '../../state/recipe';
+import { useTokenizer } from '../../state/tokenizer';
+import { Button } from '../ui/Button';
+import { MenuButton, MenuGroup, Popover } from '../ui/Popover';
+import styles from './hub.module.css';
+import { SharePanel, useCopyLink } from './SharePanel';
+
+const PushDialog = lazy(async () => ({ default: (await import('./PushDialog')).PushDialog }));
+const SignInDialog = lazy(async () => ({ default: (await import('./SignInDialog')).SignInDialog }));
+
+/** Offers the open rows and the current tokenizer, with the one that the view is about first. */
+async function pushWhatIsOpen(): Promise<void> {
+  const { current } = useTokenizer.getState();
+  const subjects: PushSubject[] = current ? [{ kind: 'tokenizer', source: current.source }] : [];
+  const aboutTokenizer = ['tokenize', 'train'].includes(useRecipe.getState().view.name);
+  openPushDialog(...(aboutTokenizer ? subjects : subjects.toReversed()));
+}
+
+/** If a read has just been refused, signing in is meant to mend that. */
+function signIn(): void {
+  const refused = useAlerts.getState().alerts.findLast(({ details }) => scopesForRead(details.code));
+  if (refused?.action && refused.action.label !== 'Retry') refused.action.run();
+  else askToSignIn({ scopes: scopesForRead(refused?.details.code) ?? [], resume: refused?.action?.run });
+}
+
+function AccountMenu({ session }: { session: Session }) {
+  const signOut = () => {
+    setSession(undefined);
+    notify('Signed out. This tab has forgotten the token.');
+  };
+  return (
+    <Popover
+      label="Account"
+      placement="bottom-end"
+      widthPx={220}
+      trigger={(props) => (
+        <Button variant="quiet" icon={<CircleUserRound />} aria-label={`Signed in as ${session.user}`} {...props}>
+          <span className={styles.label}>{session.user}</span>
+        </Button>
+      )}
+    >
+      {(close) => (
+        <MenuGroup title={`${session.user}, by ${session.scopes ? 'OAuth' : 'access token'}`}>
+          <MenuButton
+            onClick={() => {
+              close();
+              signIn();
+            }}
+          >
+            Change access…
+          </MenuButton>
+          <MenuButton onClick={signOut}>Sign out</MenuButton>
+        </MenuGroup>
+      )}
+    </Popover>
+  );
+}
+
+/** Share, Push and Sign in, and the dialogs that they and the views open. */
 export function HubActions() {
-  return null;
+  const { session, prompt } = useAuth();
+  const { subjects } = usePushDialog();
+  const hasRows = useDataset(({ table }) => table !== undefined);
+  const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
+  const { copied, copy } = useCopyLink();
+  return (
+    <>
+      <Popover
+        label="Share this view"
+        placement="bottom-end"
+        widthPx={420}
+        trigger={(props) => (
+          <Button
+            variant="quiet"
+            icon={<Link />}
+            title="Share"
+            {...props}
+            onClick={() => copy(linkTo(useRecipe.getState()))}
+          >
+            <span className={styles.label}>Share</span>
+          </Button>
+        )}
+      >
+        {() => <SharePanel copied={copied} onCopy={copy} />}
+      </Popover>
+      <Button
+        variant="quiet"
+        icon={<CloudUpload />}
+        disabled={!hasRows && !hasTokenizer}
+        title={hasRows || hasTokenizer ? 'Push to the Hub' : 'Open a dataset or a tokenizer first'}
+        onClick={() => void pushWhatIsOpen().catch(reportError)}
+      >
+        <span className={styles.label}>Push</span>
+      </Button>
+      {session ? (
+        <AccountMenu session={session} />
+      ) : (
+        <Button variant="quiet" icon={<LogIn />} title="Sign in to the Hub" onClick={signIn}>
+          <span className={styles.label}>Sign in</span>
+        </Button>
+      )}
+      <Suspense>{subjects.length > 0 && <PushDialog subjects={subjects} />}</Suspense>
+      <Suspense>{prompt && <SignInDialog prompt={prompt} />}</Suspense>
+    </>
+  );
 }

@@ -18,6 +18,12 @@ function remember(key: string, bytes: Bytes): Bytes {
   return bytes;
 }
 
+interface ReaderOptions {
+  /** The file's first block, if that is at hand. */
+  head?: Bytes;
+  contentKey?: string;
+}
+
 interface Waiter {
   resolve: (bytes: Bytes) => void;
   reject: (error: unknown) => void;
@@ -25,11 +31,15 @@ interface Waiter {
 
 /**
  * Puts a cache in front of `fetchRange`, and joins the reads made in one turn of the event loop into few requests.
- * A request is aborted once every read that waits for it is. `head` is the file's first block, if that is at hand.
+ * A request is aborted once every read that waits for it is. Readers with equal `contentKey`s share their blocks.
  */
-export function blockReader(size: number, fetchRange: ByteSource['read'], head?: Bytes): ByteSource['read'] {
-  const readerId = nextReaderId++;
-  const keyOf = (block: number) => `${readerId}:${block}`;
+export function blockReader(
+  size: number,
+  fetchRange: ByteSource['read'],
+  { head, contentKey }: ReaderOptions,
+): ByteSource['read'] {
+  const readerKey = contentKey ?? nextReaderId++;
+  const keyOf = (block: number) => `${block}:${readerKey}`;
   const waiting = new Map<number, Set<Waiter>>();
   const inFlight = new Map<AbortController, number[]>();
   const queued = new Set<number>();

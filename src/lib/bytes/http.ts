@@ -6,6 +6,8 @@ import { fetchRange, fetchSize, type RangeAnswer } from './fetch-range';
 import { BLOCK_BYTES } from './plan-requests';
 import type { Bytes, ByteSource, OpenSourceOptions, UrlDescriptor } from './types';
 
+const PINNED_TO_COMMIT = /\/resolve\/[0-9a-f]{40}\//;
+
 /** Reads a URL by ranges. Where its server has none, the file is downloaded once and read from there. */
 export async function openHttpSource(descriptor: UrlDescriptor, options: OpenSourceOptions): Promise<ByteSource> {
   const { name, url, size: knownSize } = descriptor;
@@ -22,7 +24,7 @@ export async function openHttpSource(descriptor: UrlDescriptor, options: OpenSou
 }
 
 function rangedSource(descriptor: UrlDescriptor, size: number, { onDownload }: OpenSourceOptions, head?: Bytes) {
-  const { name } = descriptor;
+  const { name, url } = descriptor;
   let { version } = descriptor;
   let whole: ByteSource | undefined;
   /** The first request shows whether the server has ranges, and where it redirects, so the others wait for it. */
@@ -67,7 +69,11 @@ function rangedSource(descriptor: UrlDescriptor, size: number, { onDownload }: O
     }
   }
 
-  const readCached = blockReader(size, readAll, head);
+  const isFixed = version !== undefined || PINNED_TO_COMMIT.test(url);
+  const readCached = blockReader(size, readAll, {
+    head,
+    contentKey: isFixed ? `${size} ${version} ${url}` : undefined,
+  });
   return {
     name,
     size,

@@ -88,7 +88,7 @@ async function askedWaitMs(response: Response): Promise<number | undefined> {
 
 function pause(reason: string, delayMs: number, signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
-  announceWait({ reason, untilMs: Date.now() + delayMs });
+  announceWait({ reason: `${reason}.`, untilMs: Date.now() + delayMs });
   return new Promise((resolve, reject) => {
     const cancel = () => {
       clearTimeout(timer);

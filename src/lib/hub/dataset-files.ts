@@ -1,42 +1,44 @@
+import { openSource } from '../bytes/open';
+import type { DatasetLayout } from '../dataset/types';
 import { errorDetails } from '../errors';
 import type { TableFile } from '../table/types';
-import { readConversion } from './conversion';
+import { conversionLayout } from './conversion';
 import { listRepoFiles } from './list-files';
 import { CONVERSION_REF, type Repo } from './repo';
 import { fetchRepoInfo } from './repo-info';
 
-export interface HubDataset {
-  commit: string;
-  files: TableFile[];
-  /** What the user should know about these files. */
-  notes: string[];
-}
-
-interface DatasetRequest {
+export interface DatasetRequest {
   id: string;
   revision?: string;
   /** A folder, which then is the dataset's root, or one file. */
   path?: string;
-  signal?: AbortSignal;
-  onProgress?: (fileCount: number) => void;
+}
+
+export interface HubDataset {
+  commit: string;
+  files: TableFile[];
+  /** Present where the files' own names and card do not decide it. */
+  layout?: DatasetLayout;
 }
 
 /** Lists a dataset at the commit that its revision names now, so that no shard can change under the reader. */
-export async function listDataset({ id, revision, path, signal, onProgress }: DatasetRequest): Promise<HubDataset> {
+export async function listDataset(
+  { id, revision, path }: DatasetRequest,
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?: (fileCount: number) => void } = {},
+): Promise<HubDataset> {
   const info = await fetchRepoInfo({ type: 'dataset', id }, revision, { signal });
   const repo: Repo = { type: 'dataset', id: info.id };
   const namesFile = info.siblings.some(({ rfilename }) => rfilename === path);
   const folder = namesFile ? path?.replace(/\/?[^/]*$/, '') : path;
   const listed = await listRepoFiles(repo, info.sha, { folder: folder || undefined, signal, onProgress });
-  const files = listed
-    .filter((file) => !namesFile || file.path === path)
-    .map((file) => ({ path: file.path.slice(folder ? folder.length + 1 : 0), source: file.source }));
+  const wanted = listed.filter((file) => !namesFile || file.path === path);
 
-  const conversion = path ? undefined : readConversion(files);
-  const partial = conversion?.partialSplits ?? [];
-  const notes =
-    partial.length > 0 ? [`The Hub’s conversion is partial: it has only the first 5 GB of ${partial.join(', ')}.`] : [];
-  return { commit: info.sha, files: conversion?.files ?? files, notes };
+  // Anyone may list a gated repository, and read its card. Only a data file shows whether the gate is open.
+  const guarded = info.gated && wanted.find((file) => file.byteCount > 0 && !/^(\.|README|LICENSE)/.test(file.path));
+  if (guarded) await (await openSource({ ...guarded.source, name: id })).read(0, 1, signal);
+
+  const files = wanted.map((file) => ({ path: file.path.slice(folder ? folder.length + 1 : 0), source: file.source }));
+  return { commit: info.sha, files, layout: path ? undefined : conversionLayout(files) };
 }
 
 /** Whether the Hub has converted this dataset to Parquet, and whether all of it. */

@@ -93,7 +93,9 @@ export async function fetchUser(token: string): Promise<{ user: string; organisa
   const { name, orgs } = await fetchHubJson('/api/whoami-v2', userSchema, { subject, token }).catch(
     (cause: unknown) => {
       const refused = ['repo-not-found', 'sign-in-expired'].includes(errorDetails(cause).code ?? '');
-      throw refused ? new AppError({ subject, reason: 'The Hub does not accept it.', advice }) : cause;
+      throw refused
+        ? new AppError({ subject, reason: 'The Hub does not accept it.', advice, code: 'bad-token' })
+        : cause;
     },
   );
   return { user: name, organisations: orgs.filter(({ roleInOrg }) => roleInOrg !== 'read').map((org) => org.name) };

@@ -5,7 +5,6 @@ import { AppError, errorDetails } from '../../errors';
 import { readCardConfig, updateCard, type CardUpdate, type SplitFiles } from '../../export/card';
 import { cardFeatures, featuresFingerprint } from '../../export/card-features';
 import type { TableFile } from '../../table/types';
-import { escapeGlob } from '../conversion';
 import type { RepoFile } from '../list-files';
 import type { Repo } from '../repo';
 import type { RowsContent, WantedFiles } from './types';
@@ -19,6 +18,8 @@ interface Split {
 }
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+/** A pattern of `datasets` that matches this path alone. */
+const escapeGlob = (path: string): string => path.replace(/[*?[]/g, '[$&]');
 const pathsOf = (files: TableFile[]): string[] => files.map(({ path }) => path);
 const localFile = (path: string, blob: Blob): TableFile => ({ path, source: { kind: 'blob', name: path, blob } });
 

@@ -34,7 +34,7 @@ export async function openSpool(): Promise<Spool> {
   }
 }
 
-export async function removeAbandonedSpools(): Promise<void> {
+async function removeAbandonedSpools(): Promise<void> {
   const root = await navigator.storage.getDirectory();
   for await (const name of root.keys()) {
     if (!name.startsWith(FOLDER)) continue;

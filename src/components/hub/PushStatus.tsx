@@ -1,0 +1,99 @@
+import { describeError } from '../../lib/errors';
+import { formatBytes, formatDuration, plural } from '../../lib/format';
+import { repoPageUrl } from '../../lib/hub/repo';
+import { useActivity } from '../../state/activity';
+import { useConsent } from '../../state/consent';
+import type { PushForm, PushStage } from '../../state/push-flow';
+import { Button } from '../ui/Button';
+import { Notice, ProgressBar } from '../ui/feedback';
+import { Stack } from '../ui/layout';
+import { OutLink } from './OutLink';
+import { useEffect, useState } from 'react';
+
+/** The page's status bar and its questions are behind the dialog, so what a push needs of them is repeated here. */
+function Working({ text, share }: { text: string; share?: number }) {
+  const { wait, activities } = useActivity();
+  const [request] = useConsent().requests;
+  const [nowMs, setNowMs] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNowMs(Date.now()), 250);
+    return () => clearInterval(timer);
+  }, []);
+  const waitSeconds = Math.ceil(((wait?.untilMs ?? 0) - nowMs) / 1000);
+  return (
+    <Stack gap={6}>
+      <ProgressBar label="Push" share={share ?? activities.at(-1)?.share} />
+      <p role="status" className="muted">
+        {waitSeconds > 0 ? `${wait?.reason} Trying again in ${formatDuration(waitSeconds)}.` : text}
+      </p>
+      {request && (
+        <Notice
+          tone="warning"
+          actions={<Button onClick={() => request.answer(true)}>Download {formatBytes(request.byteCount)}</Button>}
+        >
+          {request.label} needs {formatBytes(request.byteCount)} of this remote dataset.
+        </Notice>
+      )}
+    </Stack>
+  );
+}
+
+function Done({ stage: { plan, result }, form }: { stage: PushStage & { name: 'done' }; form: PushForm }) {
+  const id = JSON.stringify(plan.repo.id);
+  const isPullRequest = form.asPullRequest && result !== undefined;
+  return (
+    <>
+      <Notice tone="success">
+        <span role="status">
+          {isPullRequest ? `Opened a pull request on ${plan.repo.id}.` : `Pushed to ${plan.repo.id}.`}
+        </span>{' '}
+        <OutLink href={result?.url ?? repoPageUrl(plan.repo)}>View it on the Hub</OutLink>
+      </Notice>
+      <p className="muted">{isPullRequest ? 'Once it is merged, load it' : 'Load it'} in Python with:</p>
+      <code>
+        {plan.repo.type === 'model'
+          ? `AutoTokenizer.from_pretrained(${id})`
+          : `load_dataset(${id}, ${JSON.stringify(form.config)}, split=${JSON.stringify(form.split)})`}
+      </code>
+    </>
+  );
+}
+
+/** Where a push stands: its progress, its failure or its result. */
+export function PushStatus({ stage, form }: { stage: PushStage; form: PushForm }) {
+  switch (stage.name) {
+    case 'writing':
+      return (
+        <Working
+          text={`Writing Parquet in this browser${stage.rowCount > 0 ? `: ${plural(stage.rowCount, 'row')}, ${formatBytes(stage.byteCount)} so far` : '…'}`}
+        />
+      );
+    case 'planning':
+      return <Working text={`Comparing with ${form.repoId}…`} />;
+    case 'pushing': {
+      const { step, sentBytes = 0, totalBytes = 0 } = stage.progress ?? {};
+      if (step !== 'uploading')
+        return (
+          <Working text={step === 'committing' ? 'Committing…' : step ? 'Creating the repository…' : 'Starting…'} />
+        );
+      return (
+        <Working
+          text={`Uploading: ${formatBytes(sentBytes)} of ${formatBytes(totalBytes)}`}
+          share={totalBytes && sentBytes / totalBytes}
+        />
+      );
+    }
+    case 'failed':
+      return <Notice tone={stage.error.code === 'cancelled' ? 'info' : 'error'}>{describeError(stage.error)}</Notice>;
+    case 'done':
+      return <Done stage={stage} form={form} />;
+    case 'review':
+      return (
+        stage.changedSince && (
+          <Notice tone="warning">The repository has changed, and so has this list. Look it over again.</Notice>
+        )
+      );
+    case 'form':
+      return null;
+  }
+}

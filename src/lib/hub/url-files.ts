@@ -1,0 +1,52 @@
+import { openSource } from '../bytes/open';
+import type { OpenSourceOptions } from '../bytes/types';
+import type { DatasetLayout } from '../dataset/types';
+import { AppError } from '../errors';
+import type { TableFile } from '../table/types';
+import { parseAddress } from './parse-address';
+import { repoFileUrl } from './repo';
+
+/** As many as a browser sends to one host at once. */
+const PARALLEL_REQUESTS = 6;
+
+/** The Hub's page of a file stands for the file. */
+function fileUrl(text: string): string {
+  const address = /^(\w+:\/\/|\.{0,2}\/|(huggingface|hf)\.co\/)/i.test(text)
+    ? parseAddress(text, 'dataset')
+    : undefined;
+  if (address?.kind === 'url') return address.url;
+  if (address?.path) return repoFileUrl(address.repo, address.revision ?? 'main', address.path);
+  throw new AppError({ subject: text, reason: 'This is not the URL of a file.', advice: 'Give an http or https URL.' });
+}
+
+/** Files' names where those differ, and otherwise numbered ones. A query is left out, since it may hold a signature. */
+function namesOf(urls: string[]): string[] {
+  const names = urls.map((url) => {
+    const { pathname, hostname } = new URL(url);
+    const segment = pathname.split('/').findLast(Boolean) ?? hostname;
+    return new URLSearchParams(`name=${segment.replace(/[+&]/g, encodeURIComponent)}`).get('name')!;
+  });
+  return new Set(names).size === names.length ? names : names.map((name, index) => `${index + 1}/${name}`);
+}
+
+/**
+ * The files at these URLs as one table, in this order. Each is opened once here, which fixes its size and version for
+ * every worker, or downloads it if its server has no ranges.
+ */
+export async function openUrls(
+  texts: string[],
+  options: OpenSourceOptions,
+): Promise<{ files: TableFile[]; layout: DatasetLayout }> {
+  const urls = texts.map(fileUrl);
+  const names = namesOf(urls);
+  const files: TableFile[] = [];
+  for (let start = 0; start < urls.length; start += PARALLEL_REQUESTS) {
+    const opening = urls.slice(start, start + PARALLEL_REQUESTS).map(async (url, index) => {
+      const name = names[start + index]!;
+      return { path: name, source: (await openSource({ kind: 'url', name, url }, options)).descriptor };
+    });
+    files.push(...(await Promise.all(opening)));
+  }
+  const configs = [{ name: 'default', splits: [{ name: 'train', files }] }];
+  return { files, layout: { configs, defaultConfig: 'default', faceted: false, warnings: [] } };
+}

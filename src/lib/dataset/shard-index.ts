@@ -1,0 +1,209 @@
+import { Schema } from 'apache-arrow';
+import type { OpenSourceOptions } from '../bytes/types';
+import { describeError } from '../errors';
+import { formatCount } from '../format';
+import { schemaFromMessage, schemaToMessage } from '../formats/arrow/schema';
+import { pacer } from '../formats/concurrency';
+import { checkRowCount } from '../formats/partition';
+import { isJsonField } from '../table/read-values';
+import type { IndexOptions, Partition, TableStatus } from '../table/types';
+import type { ShardLayout, TableLayout } from './layout';
+import { type OpenShard, type ShardFiles, Unreadable } from './shard-files';
+import { type Unified, unifySchemas } from './unify';
+
+/** Files are opened this far ahead of the one being counted: about as many requests as a browser makes at once. */
+const OPEN_AHEAD = 5;
+const MAX_WARNINGS = 20;
+
+export interface Shard extends ShardLayout {
+  at: number;
+  rowStart: number;
+  /** In the file's own row ids. A table that was opened from a layout does not know them. */
+  partitions?: Partition[];
+}
+
+/**
+ * Which rows are in which file. Files are counted in order, because a row's id depends on every file before it. At any
+ * time the rows are those of the finished files, and as many as the current one has found.
+ */
+export class ShardIndex {
+  readonly finished: Shard[] = [];
+  readonly #files: ShardFiles;
+  #current: OpenShard | undefined;
+  /** Of the finished files. */
+  #unified: Unified | undefined;
+  #latest: { from: Schema; unified: Unified } | undefined;
+  #warnings: string[] = [];
+  #readOptions: TableStatus['readOptions'] | undefined;
+  #firstError: Unreadable | undefined;
+  /** Columns that some file stores as something other than JSON. */
+  readonly #typedNames = new Set<string>();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(files: ShardFiles, layout?: TableLayout) {
+    this.#files = files;
+    if (!layout) return;
+    for (const shard of layout.shards)
+      this.finished.push({ ...shard, at: this.finished.length, rowStart: this.#finishedRows });
+    this.#unified = { schema: schemaFromMessage(layout.schema), disputed: new Set() };
+    this.#warnings = layout.warnings;
+    this.#readOptions = layout.readOptions;
+  }
+
+  get #finishedRows(): number {
+    const last = this.finished.at(-1);
+    return last ? last.rowStart + last.rowCount : 0;
+  }
+
+  /** The files that have rows so far. */
+  shards(): Shard[] {
+    if (!this.#current) return this.finished;
+    const { table, format, byteCount } = this.#current;
+    return [
+      ...this.finished,
+      { at: this.finished.length, rowStart: this.#finishedRows, rowCount: table.status().rowCount, byteCount, format },
+    ];
+  }
+
+  /** The current file is held here, since its index would be lost if it left the cache. */
+  open(shard: Shard, options: OpenSourceOptions): Promise<OpenShard> {
+    if (this.#current && shard.at === this.finished.length) return Promise.resolve(this.#current);
+    return this.#files.open(shard.at, this.finished[shard.at], options);
+  }
+
+  status(): TableStatus {
+    const current = this.#current?.table.status();
+    const fileCount = this.#files.files.length;
+    const unified = current ? this.#unify(current.schema) : this.#unified;
+    const warnings = [...this.#warnings, ...(this.#current?.warnings ?? []), ...(current?.warnings ?? [])];
+    const extra = warnings.length - MAX_WARNINGS;
+    return {
+      schema: unified?.schema ?? new Schema(),
+      rowCount: this.#finishedRows + (current?.rowCount ?? 0),
+      complete: this.finished.length + Number(current?.complete ?? false) === fileCount,
+      progress: (this.finished.length + (current?.progress ?? 0)) / fileCount,
+      warnings:
+        extra > 1 ? [...warnings.slice(0, MAX_WARNINGS), `There are ${formatCount(extra)} more warnings.`] : warnings,
+      readOptions: this.#readOptions ?? current?.readOptions ?? {},
+    };
+  }
+
+  layout(): TableLayout {
+    const { schema, warnings, readOptions } = this.status();
+    const shards = this.shards().map(({ at, rowCount, byteCount, format, layout }) => ({
+      rowCount,
+      byteCount,
+      format,
+      layout: at === this.finished.length ? this.#current!.table.layout() : layout,
+    }));
+    return { shards, schema: schemaToMessage(schema), warnings, readOptions };
+  }
+
+  /** A complete table's files, each with its partitions. */
+  partitioned(): Shard[] {
+    return this.shards().map((shard) =>
+      shard.at === this.finished.length ? { ...shard, partitions: this.#current!.table.partitions() } : shard,
+    );
+  }
+
+  /** Opens files until one has rows. Throws if none of them can be read. */
+  async findFirstRows(options: OpenSourceOptions): Promise<void> {
+    while (this.finished.length < this.#files.files.length) {
+      await this.#openNext(options);
+      if (this.status().rowCount > 0) return;
+      await this.#finishCurrent({ signal: options.signal });
+    }
+    if (!this.#unified && this.#firstError) throw this.#firstError;
+  }
+
+  /** It can be cancelled and called again. Callers take turns. */
+  complete(options: IndexOptions): Promise<void> {
+    const turn = this.#turn.then(() => this.#complete(options));
+    this.#turn = turn.catch(() => {});
+    return turn;
+  }
+
+  async #complete(options: IndexOptions): Promise<void> {
+    const { signal, onProgress } = options;
+    const fileCount = this.#files.files.length;
+    const pause = pacer(signal);
+    const opening = new Map<number, Promise<OpenShard>>();
+    for (let at = this.finished.length, ahead = at + 1; at < fileCount; at++) {
+      await pause();
+      // A remote text file may be downloaded whole on opening, and takes long enough to count by itself.
+      const mayOpenAhead = (this.#current ?? this.finished.at(-1))?.format !== 'text';
+      for (ahead = Math.max(ahead, at + 1); mayOpenAhead && ahead < Math.min(fileCount, at + 1 + OPEN_AHEAD); ahead++) {
+        opening.set(ahead, this.#files.open(ahead, undefined, { signal }));
+        opening.get(ahead)!.catch(() => {});
+      }
+      await this.#openNext({ signal }, opening.get(at));
+      opening.delete(at);
+      await this.#finishCurrent(options);
+      onProgress?.();
+    }
+  }
+
+  async #openNext(options: OpenSourceOptions, opening?: Promise<OpenShard>): Promise<void> {
+    if (this.#current) return;
+    const at = this.finished.length;
+    try {
+      const shard = await (opening ?? this.#files.open(at, undefined, options));
+      this.#unify(shard.table.status().schema);
+      this.#current = shard;
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      this.#firstError ??= error;
+      this.#warnings.unshift(`${describeError(error.details)} The table has no rows from this file.`);
+      this.finished.push({ at, rowStart: this.#finishedRows, rowCount: 0, byteCount: 0, partitions: [] });
+    }
+  }
+
+  async #finishCurrent(options: IndexOptions): Promise<void> {
+    if (!this.#current) return;
+    const { table, format, byteCount, warnings } = this.#current;
+    await table.index(options);
+    const { schema, rowCount, readOptions, ...status } = table.status();
+    checkRowCount(this.#finishedRows + rowCount);
+    const [at, partitions, unified] = [this.finished.length, table.partitions(), this.#unify(schema)];
+    this.#warnings.push(...warnings, ...status.warnings, ...this.#changes(unified, schema, at));
+    this.finished.push({
+      at,
+      rowStart: this.#finishedRows,
+      rowCount,
+      byteCount,
+      format,
+      layout: table.layout(),
+      partitions,
+    });
+    this.#unified = unified;
+    if (Object.keys(readOptions).length > 0) this.#readOptions ??= readOptions;
+    this.#current = this.#latest = undefined;
+  }
+
+  #unify(schema: Schema): Unified {
+    if (this.#files.files.length === 1) return { schema, disputed: new Set() };
+    if (this.#latest?.from !== schema) this.#latest = { from: schema, unified: unifySchemas(this.#unified, schema) };
+    return this.#latest.unified;
+  }
+
+  /** What a user would not expect from seeing one file: a column turned to JSON, or label names that went. */
+  #changes(unified: Unified, added: Schema, at: number): string[] {
+    const { name: fileName } = this.#files.files[at]!.source;
+    const wasJson = new Set(this.#unified?.schema.fields.filter(isJsonField).map((field) => field.name));
+    for (const field of added.fields) if (!isJsonField(field)) this.#typedNames.add(field.name);
+    const mixed = unified.schema.fields.filter(
+      (field) => isJsonField(field) && !wasJson.has(field.name) && this.#typedNames.has(field.name),
+    );
+    const disputed = [...unified.disputed].filter((name) => !this.#unified?.disputed.has(name));
+    return [
+      ...mixed.map(
+        ({ name }) =>
+          `${fileName}: Column ${name} has another type than in earlier files, so its values are shown as JSON.`,
+      ),
+      ...disputed.map(
+        (name) =>
+          `${fileName}: Column ${name} has other features than in earlier files, so its stored values are shown.`,
+      ),
+    ];
+  }
+}

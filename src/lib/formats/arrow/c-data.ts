@@ -1,0 +1,66 @@
+import { Data, type DataType, type Dictionary, Type, Vector } from 'apache-arrow';
+import { offsetsClass, strideOf } from '../../table/null-data';
+
+/** Byte offsets in the C data interface's `ArrowArray`, with 32-bit pointers. */
+const ARRAY = { length: 0, nullCount: 8, offset: 16, bufferCount: 24, buffers: 40, children: 44, dictionary: 48 };
+
+type TypedArrayClass = { new (buffer: ArrayBuffer): ArrayLike<number | bigint>; BYTES_PER_ELEMENT: number };
+
+/** Copies an array out of WASM memory. That is one copy of each buffer, where going through IPC makes three. */
+export function copyArray(memory: ArrayBuffer, address: number, type: DataType): Data {
+  const view = new DataView(memory);
+  const int64 = (at: number) => Number(view.getBigInt64(at, true));
+  const pointer = (at: number) => view.getUint32(at, true);
+  const [length, offset] = [int64(address + ARRAY.length), int64(address + ARRAY.offset)];
+  if (type.typeId === Type.Null) return new Data(type, 0, length, length);
+
+  const count = offset + length;
+  const bufferAt = (index: number) => pointer(pointer(address + ARRAY.buffers) + 4 * index);
+  const bytes = (index: number, byteCount: number) => new Uint8Array(memory, bufferAt(index), byteCount).slice();
+  const items = (index: number, itemCount: number, Items: TypedArrayClass) =>
+    new Items(bytes(index, itemCount * Items.BYTES_PER_ELEMENT).buffer);
+
+  const nullCount = int64(address + ARRAY.nullCount);
+  const validity = nullCount === 0 ? new Uint8Array(0) : bytes(0, Math.ceil(count / 8));
+  const children = (type.children ?? []).map((field, at) =>
+    copyArray(memory, pointer(pointer(address + ARRAY.children) + 4 * at), field.type as DataType),
+  );
+  let offsets: ArrayLike<number | bigint> | undefined;
+  let values: ArrayLike<number | bigint> | undefined;
+  let dictionary: Vector | undefined;
+  let variadic: Uint8Array[] = [];
+
+  switch (type.typeId) {
+    case Type.Struct:
+    case Type.FixedSizeList:
+      break;
+    case Type.List:
+    case Type.LargeList:
+    case Type.Map:
+      offsets = items(1, count + 1, offsetsClass(type));
+      break;
+    case Type.Utf8:
+    case Type.LargeUtf8:
+    case Type.Binary:
+    case Type.LargeBinary:
+      offsets = items(1, count + 1, offsetsClass(type));
+      values = bytes(2, Number(offsets[count]));
+      break;
+    case Type.Bool:
+      values = bytes(1, Math.ceil(count / 8));
+      break;
+    default:
+      values = items(1, count * strideOf(type), type.ArrayType as TypedArrayClass);
+  }
+  if (type.typeId === Type.Utf8View || type.typeId === Type.BinaryView) {
+    // The last buffer holds the sizes of those between it and the views.
+    const last = int64(address + ARRAY.bufferCount) - 1;
+    variadic = Array.from({ length: last - 2 }, (_, at) => bytes(2 + at, int64(bufferAt(last) + 8 * at)));
+  }
+  if (type.typeId === Type.Dictionary) {
+    dictionary = new Vector([copyArray(memory, pointer(address + ARRAY.dictionary), (type as Dictionary).dictionary)]);
+  }
+  const buffers = [offsets, values, validity] as unknown as Data['buffers'];
+  const data = new Data(type, 0, count, offset === 0 ? nullCount : -1, buffers, children, dictionary, variadic);
+  return offset === 0 ? data : data.slice(offset, length);
+}

@@ -1,0 +1,57 @@
+import type { ByteSource } from '../bytes/types';
+import { AppError } from '../errors';
+import { formatBytes } from '../format';
+import { looksLikeJsonLog } from './eval/sniff';
+
+export type FormatName = 'parquet' | 'arrow' | 'eval' | 'text';
+
+const HEAD_BYTES = 4096;
+/** A Parquet file's magic number is followed by a page header or the footer, never by more text. */
+const PARQUET_START = /^PAR[1E](?![\w ,;\t]{8})/;
+/** An Arrow file, or the continuation marker that starts a stream. */
+const ARROW_START = /^(?:ARROW1\0|\xff{4})/;
+const ZIP_STARTS = ['PK\x03\x04', 'PK\x05\x06'];
+const LFS_POINTER = /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\r?\n/;
+const HTML_START =
+  /^(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^]*?-->\s*)?<(?:!doctype\s+html|html|head|body)[\s>]/i;
+const XML_ERROR_START = /^\s*(?:<\?xml[^>]*>\s*)?<Error>/;
+const MAX_QUOTED_CHARACTERS = 120;
+
+/** Names a file's format by its first bytes, and refuses what people mistake for their data. */
+export async function detectFormat(source: ByteSource, signal?: AbortSignal): Promise<FormatName> {
+  const refuse = (code: string, reason: string, advice: string) =>
+    new AppError({ subject: source.name, reason, advice, code });
+  if (source.size === 0)
+    throw refuse('empty-file', 'The file is empty.', 'Download or write it again, or choose another.');
+  const head = await source.read(0, HEAD_BYTES, signal);
+  const start = String.fromCharCode(...head);
+
+  if (PARQUET_START.test(start)) return 'parquet';
+  if (ARROW_START.test(start)) return 'arrow';
+  if (ZIP_STARTS.includes(start.slice(0, 4)) || looksLikeJsonLog(head)) return 'eval';
+  if (LFS_POINTER.test(start)) {
+    const size = /^size (\d+)/m.exec(start)?.[1];
+    const reason = `This is a Git LFS pointer, not the ${size ? `${formatBytes(Number(size))} ` : ''}file that it stands for.`;
+    throw refuse(
+      'lfs-pointer',
+      reason,
+      'Run "git lfs pull" in its repository, or open the dataset by its Hub address.',
+    );
+  }
+  if (HTML_START.test(start) || XML_ERROR_START.test(start)) {
+    const title = /<(?:title|Message)[^>]*>\s*([^<]+?)\s*</i.exec(new TextDecoder().decode(head))?.[1];
+    const kind = HTML_START.test(start) ? 'an HTML page' : "a server's error page";
+    const reason = `This is ${kind}${title ? ` ("${title.slice(0, MAX_QUOTED_CHARACTERS)}")` : ''}, not data.`;
+    throw refuse(
+      'html-page',
+      reason,
+      "A download may have saved an error or a sign-in page. Use the file's direct link.",
+    );
+  }
+  if (start.startsWith('FEA1')) {
+    throw refuse('unknown-format', 'This is a Feather file of version 1.', 'Save it again with a current pyarrow.');
+  }
+  // Streams from before Arrow 0.15 start with a bare length.
+  if (/\.arrows?$/i.test(source.name) && /^..\0\0.\0\0\0/s.test(start)) return 'arrow';
+  return 'text';
+}

@@ -1,0 +1,197 @@
+import type { Field } from 'apache-arrow';
+import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
+import type { ByteSource } from '../../bytes/types';
+import { describeError } from '../../errors';
+import { formatCount } from '../../format';
+import { Damage, keepDamage } from '../damage';
+import { damagedPiece, joinPieces, type Piece } from '../pieces';
+import type { ByteRange } from '../prefetch';
+import { type DecodeColumn, type LeafPages, verifyChecksums } from './column-decoder';
+import { type Chunk, decodedBytes, type RowGroup, type StoredColumn } from './footer';
+import { ENCODING, isDictionaryEncoding, PHYSICAL } from './format';
+import { markWrapped } from './int96';
+import { PageDirectory } from './page-directory';
+import { splitPages } from './page-header';
+import {
+  ASSUMED_DICTIONARY_ROW_BYTES,
+  MAX_EXPANDED_PIECE_BYTES,
+  MAX_PIECE_ROWS,
+  type ReadSizes,
+  SINGLE_PAGE_ROWS,
+} from './sizes';
+
+/** What every row group shares about a top-level column. */
+export interface FileColumn {
+  source: ByteSource;
+  decoder: ParquetDecoder;
+  sizes: ReadSizes;
+  stored: StoredColumn;
+  field: Field;
+  decode: DecodeColumn;
+  /** Only for INT96 timestamps. */
+  decodeInMilliseconds?: DecodeColumn;
+  /** In Arrow, as last measured. */
+  rowBytes?: number;
+}
+
+/** One top-level column in one row group. Rows count from the start of the group. */
+export class ChunkReader {
+  readonly #column: FileColumn;
+  readonly #group: RowGroup;
+  /** By leaf of this column. */
+  readonly #chunks: Chunk[];
+  readonly #directories: PageDirectory[] = [];
+
+  constructor(column: FileColumn, group: RowGroup, groupChunks: Chunk[]) {
+    this.#column = column;
+    this.#group = group;
+    this.#chunks = column.stored.leaves.map((leaf) => groupChunks[leaf.index]!);
+  }
+
+  /** The chunks that reading these rows takes whole, which is known without any I/O. */
+  wholeRanges(start: number, end: number): ByteRange[] {
+    return this.#chunks.filter((chunk) => this.#readsWhole(chunk, start, end));
+  }
+
+  /** The bytes that hold these rows. */
+  byteRanges(start: number, end: number, signal?: AbortSignal): Promise<ByteRange[]> {
+    const isAll = start === 0 && end === this.#group.rowCount;
+    return Promise.all(
+      this.#chunks.map(async (chunk, leaf) => {
+        if (isAll || this.#readsWhole(chunk, start, end)) return chunk;
+        const { pages } = await this.#directory(leaf).locate(start, end, signal);
+        return { start: pages[0]!.start, end: pages.at(-1)!.end };
+      }),
+    );
+  }
+
+  /** Where to end a piece of about `targetBytes`: with a page of the largest leaf, and no later than `limit`. */
+  async pieceEnd(start: number, limit: number, targetBytes: number, signal?: AbortSignal): Promise<number> {
+    const sizes = this.#chunks.map(decodedBytes);
+    const leaf = sizes.reduce((largest, size, at) => (size > sizes[largest]! ? at : largest), 0);
+    const chunk = this.#chunks[leaf]!;
+    const totalBytes = sizes.reduce((sum, size) => sum + size, 1);
+    const end = Math.min(limit, start + this.#maxRows(totalBytes));
+    if (this.#readsWhole(chunk, start, end)) return end;
+
+    const guess = Math.min(end, start + Math.max(1, Math.floor((targetBytes * this.#group.rowCount) / totalBytes)));
+    const { pages, rowEnd } = await this.#directory(leaf).locate(start, guess, signal);
+    // The guess is from the average row. The pages' own sizes show where these rows are larger.
+    const storedTarget = (2 * targetBytes * (chunk.end - chunk.start)) / totalBytes;
+    const beyond = pages.find((page) => page.start - pages[0]!.start > storedTarget && page.firstRow > start + 1);
+    return Math.min(end, beyond ? beyond.firstRow - Number(beyond.continuesRow) : rowEnd);
+  }
+
+  /** Damage is narrowed down to the pages at fault, whose rows are marked. */
+  async read(start: number, end: number, signal?: AbortSignal): Promise<Piece> {
+    const piece = await this.#decode(start, end, true, signal).catch(keepDamage);
+    if (!(piece instanceof Damage)) return piece;
+    const located = await Promise.all(this.#chunks.map((_, leaf) => this.#directory(leaf).locate(start, end, signal)));
+    const pages = located.flatMap((leaf) => leaf.pages);
+    const cuts = pages.flatMap(({ firstRow, continuesRow }) => [firstRow - Number(continuesRow), firstRow]);
+    const bounds = [start, ...new Set(cuts.filter((row) => row > start && row < end)), end].sort((a, b) => a - b);
+    const pieces: Piece[] = [];
+    for (let at = 1; at < bounds.length; at++) {
+      const [from, to] = [bounds[at - 1]!, bounds[at]!];
+      const part = await this.#decode(from, to, false, signal).catch(keepDamage);
+      pieces.push(part instanceof Damage ? await this.#damaged(from, to, part, signal) : part);
+    }
+    return joinPieces(this.#column.field, pieces);
+  }
+
+  #directory(leaf: number): PageDirectory {
+    const { source, decoder, stored } = this.#column;
+    return (this.#directories[leaf] ??= new PageDirectory(
+      source,
+      decoder,
+      this.#chunks[leaf]!,
+      stored.leaves[leaf]!,
+      this.#group.rowCount,
+    ));
+  }
+
+  #readsWhole(chunk: Chunk, start: number, end: number): boolean {
+    const { smallChunkBytes, scanPieceBytes } = this.#column.sizes;
+    const { rowCount } = this.#group;
+    if (chunk.uncompressedBytes > 2 * scanPieceBytes) return false;
+    return (
+      chunk.end - chunk.start <= smallChunkBytes ||
+      end - start === rowCount ||
+      (rowCount <= SINGLE_PAGE_ROWS && !chunk.offsetIndex)
+    );
+  }
+
+  #maxRows(totalBytes: number): number {
+    const { rowBytes, stored } = this.#column;
+    const expands = (chunk: Chunk, leaf: number) =>
+      stored.leaves[leaf]!.physicalType === PHYSICAL.byteArray &&
+      chunk.unencodedBytes === undefined &&
+      chunk.encodings.some((encoding) => isDictionaryEncoding(encoding) || encoding === ENCODING.deltaByteArray);
+    const assumed = this.#chunks.some(expands) ? (rowBytes ?? ASSUMED_DICTIONARY_ROW_BYTES) : 0;
+    const expanded = Math.max(assumed, totalBytes / this.#group.rowCount);
+    // Large rows that are stored large are bounded by their pages. Cutting those finer would decompress them again.
+    const storedRowBytes = this.#chunks.reduce((sum, chunk) => sum + chunk.uncompressedBytes, 0) / this.#group.rowCount;
+    if (expanded <= 2 * storedRowBytes) return MAX_PIECE_ROWS;
+    return Math.min(MAX_PIECE_ROWS, Math.ceil(MAX_EXPANDED_PIECE_BYTES / expanded));
+  }
+
+  async #leafPages(
+    leaf: number,
+    start: number,
+    end: number,
+    mayReadWhole: boolean,
+    signal?: AbortSignal,
+  ): Promise<LeafPages> {
+    const chunk = this.#chunks[leaf]!;
+    const readPages = async (range: ByteRange) => {
+      const bytes = await this.#column.source.read(range.start, range.end, signal);
+      const pages = splitPages(bytes);
+      await verifyChecksums(pages);
+      return { bytes, pages };
+    };
+    if (mayReadWhole && this.#readsWhole(chunk, start, end)) {
+      return { codec: chunk.codec, firstRow: 0, data: (await readPages(chunk)).bytes };
+    }
+    const directory = this.#directory(leaf);
+    const located = (await directory.locate(start, end, signal)).pages;
+    for (const { damage } of located) if (damage) throw damage;
+    const first = located[0]!;
+    const { bytes, pages } = await readPages({ start: first.start, end: located.at(-1)!.end });
+    // Text outgrows its dictionary after a page or so, and the other pages do not need it.
+    const needsDictionary = pages.some((page) => isDictionaryEncoding(page.header.encoding));
+    const dictionary = needsDictionary ? await readPages({ start: chunk.start, end: directory.dataStart }) : undefined;
+    return {
+      codec: chunk.codec,
+      firstRow: first.firstRow - Number(first.continuesRow),
+      dictionary: dictionary?.bytes,
+      data: bytes,
+    };
+  }
+
+  async #decode(start: number, end: number, mayReadWhole: boolean, signal?: AbortSignal): Promise<Piece> {
+    const { decode, decodeInMilliseconds, field } = this.#column;
+    const leaves = await Promise.all(
+      this.#chunks.map((_, leaf) => this.#leafPages(leaf, start, end, mayReadWhole, signal)),
+    );
+    const piece = { start, data: decode(leaves, start, end), faults: [] };
+    this.#column.rowBytes = Math.max(piece.data.byteLength / (end - start), (this.#column.rowBytes ?? 0) / 2);
+    if (!decodeInMilliseconds) return piece;
+    return markWrapped(field, piece, decodeInMilliseconds(leaves, start, end), (reason) => this.#describe(reason));
+  }
+
+  async #damaged(start: number, end: number, damage: Damage, signal?: AbortSignal): Promise<Piece> {
+    const { pages } = await this.#directory(0).locate(start, end, signal);
+    const page = pages.find((candidate) => candidate.damage) ?? pages[0]!;
+    const which = this.#chunks.length === 1 ? `The page at byte ${formatCount(page.start)}` : 'A page';
+    return damagedPiece(this.#column.field, start, end, this.#describe(`${which} cannot be read: ${damage.message}.`));
+  }
+
+  #describe(reason: string): string {
+    const { source, field } = this.#column;
+    return describeError({
+      subject: source.name,
+      place: `row group ${this.#group.index}, column ${field.name}`,
+      reason,
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import { formatBytes } from '../../format';
+import { Damage } from '../damage';
+import { PAGE, PAGE_TYPE, PAGE_V1, PAGE_V2 } from './format';
+import { ThriftStruct } from './thrift';
+
+/** After decompression. A page is decoded whole, and WASM needs room for it three times within its 4 GiB. */
+export const MAX_PAGE_BYTES = 2 ** 30;
+
+export interface PageHeader {
+  type: number;
+  headerBytes: number;
+  compressedBytes: number;
+  uncompressedBytes: number;
+  crc: number | undefined;
+  /** Nulls and list items included. 0 unless it is a data page. */
+  valueCount: number;
+  /** Only a version 2 page has it. */
+  rowCount?: number;
+  encoding?: number;
+  /** The header of its type of data page. */
+  data?: ThriftStruct;
+}
+
+export function parsePageHeader(bytes: Uint8Array): PageHeader {
+  const page = new ThriftStruct(bytes);
+  const header: PageHeader = {
+    type: page.size(PAGE.type, "a page's type"),
+    headerBytes: page.bytes.length,
+    compressedBytes: page.size(PAGE.compressedBytes, "a page's size"),
+    uncompressedBytes: page.size(PAGE.uncompressedBytes, "a page's size"),
+    crc: page.int(PAGE.crc),
+    valueCount: 0,
+  };
+  if (header.type === PAGE_TYPE.index || (header.type === PAGE_TYPE.dictionary && page.has(PAGE.dictionary)))
+    return header;
+  const isV2 = header.type === PAGE_TYPE.v2;
+  const data = header.type === PAGE_TYPE.v1 || isV2 ? page.struct(isV2 ? PAGE.v2 : PAGE.v1) : undefined;
+  if (!data) throw new Damage('a page header is not valid');
+  return {
+    ...header,
+    valueCount: data.size(PAGE_V1.valueCount, "a page's value count"),
+    rowCount: isV2 ? data.size(PAGE_V2.rowCount, "a page's row count") : undefined,
+    encoding: data.size(isV2 ? PAGE_V2.encoding : PAGE_V1.encoding, "a page's encoding"),
+    data,
+  };
+}
+
+export function checkPageSize({ uncompressedBytes }: PageHeader): void {
+  if (uncompressedBytes <= MAX_PAGE_BYTES) return;
+  throw new Damage(`a page holds ${formatBytes(uncompressedBytes)}, and the limit is ${formatBytes(MAX_PAGE_BYTES)}`);
+}
+
+export interface Page {
+  header: PageHeader;
+  body: Uint8Array;
+}
+
+/** Cuts a run of whole pages apart. */
+export function splitPages(bytes: Uint8Array): Page[] {
+  const pages: Page[] = [];
+  for (let at = 0; at < bytes.length;) {
+    const header = parsePageHeader(bytes.subarray(at));
+    checkPageSize(header);
+    const start = at + header.headerBytes;
+    at = start + header.compressedBytes;
+    if (at > bytes.length) throw new Damage('a page runs past its end');
+    pages.push({ header, body: bytes.subarray(start, at) });
+  }
+  return pages;
+}

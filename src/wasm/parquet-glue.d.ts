@@ -1,0 +1,6 @@
+// parquet-wasm's bundler glue, which has the package's API and can be pointed at a new instance. It ships no types.
+declare module '*/parquet_wasm_bg.js' {
+  export const readParquet: typeof import('parquet-wasm/esm').readParquet;
+  export const readSchema: typeof import('parquet-wasm/esm').readSchema;
+  export function __wbg_set_wasm(exports: WebAssembly.Exports): void;
+}

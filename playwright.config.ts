@@ -11,8 +11,10 @@ export default defineConfig({
   reporter: 'list',
   use: { launchOptions: chromiumLaunchOptions(), viewport: { width: 1360, height: 860 } },
   projects: [
-    { name: 'chromium', testMatch: '*.spec.ts', testIgnore: '*.parity.spec.ts' },
+    { name: 'chromium', testMatch: '*.spec.ts', testIgnore: ['*.parity.spec.ts', '*.install.spec.ts'] },
     // These check the page's output with the Python references.
     { name: 'parity', testMatch: '*.parity.spec.ts', timeout: 240_000 },
+    // These install the package outside the checkout, and drive Firefox.
+    { name: 'install', testMatch: '*.install.spec.ts', timeout: 480_000 },
   ],
 });

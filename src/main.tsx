@@ -14,8 +14,8 @@ async function start(): Promise<void> {
   }
   // Loaded only now, because its modules use those features as they start.
   const { App, startApp } = await import('./components/shell/App');
+  await startApp();
   createRoot(container).render(<App />);
-  startApp();
 }
 
 void start();

@@ -43,7 +43,3 @@ export function notify(text: string): void {
 export function dismissAlert(message: string): void {
   useAlerts.setState(({ alerts }) => ({ alerts: alerts.filter((alert) => alert.message !== message) }));
 }
-
-export function clearAlerts(): void {
-  useAlerts.setState({ alerts: [] });
-}

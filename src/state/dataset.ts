@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import type { SplitChoice } from '../lib/dataset/types';
+import type { DatasetLayout, SplitChoice } from '../lib/dataset/types';
 import { AppError } from '../lib/errors';
 import { defaultRecipe, type Recipe } from '../lib/recipe/recipe';
 import type { TableFile } from '../lib/table/types';
 import { pool } from '../workers/pool';
 import { latestSignal, track } from './activity';
-import { clearAlerts, reportError } from './alerts';
+import { dismissAlert, reportError, useAlerts } from './alerts';
 import { replaceRecipe, updateRecipe, useRecipe } from './recipe';
 import { dataLane, indexTable, planTable, startTable, tableJobs, type Dataset, type OpenTable } from './table';
 
@@ -23,6 +23,8 @@ export interface OpenRequest {
   name: string;
   origin: Dataset['origin'];
   files: TableFile[];
+  /** Sorts the files into configs and splits, where their names are not to decide that. */
+  layout?: DatasetLayout;
   notes?: string[];
   /** Becomes the recipe's source when the dataset has opened. */
   source?: Recipe['source'];
@@ -39,19 +41,18 @@ let wantedKey: string | undefined;
 
 /** Without the settings that name one dataset's splits, columns and rows. */
 function withoutDatasetSettings(recipe: Recipe): Recipe {
-  const { source, read, query, text, corpus } = defaultRecipe();
-  return { ...recipe, source, read, query, text, corpus, view: { name: recipe.view.name } };
+  const { source, read, query, text, corpus, evals } = defaultRecipe();
+  return { ...recipe, source, read, query, text, corpus, evals, view: { name: recipe.view.name } };
 }
 
 /** Resolves when the first rows can be shown. If it throws, what was open stays open. */
 export async function openDataset(request: OpenRequest): Promise<void> {
   const { name, origin, files, notes = [] } = request;
   const signal = AbortSignal.any([nextOpening(), ...(request.signal ? [request.signal] : [])]);
-  const layout = await track(
-    `Opening ${name}`,
-    (job) => dataLane.run(tableJobs.resolve, files, { signal: job.signal }),
-    signal,
-  );
+  const earlierAlerts = useAlerts.getState().alerts;
+  const layout =
+    request.layout ??
+    (await track(`Opening ${name}`, (job) => dataLane.run(tableJobs.resolve, files, { signal: job.signal }), signal));
   const dataset: Dataset = { id: nextDatasetId++, name, origin, files, layout, notes };
 
   // With nothing open, the settings came from a link that was waiting for these files.
@@ -70,7 +71,7 @@ export async function openDataset(request: OpenRequest): Promise<void> {
   }
   const table = await startTable(name, plan, signal);
 
-  clearAlerts();
+  for (const { message } of earlierAlerts) dismissAlert(message);
   if (choiceError) reportError(choiceError, { subject: name });
   show(dataset, table, { ...settings(), source });
 }

@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Copy, X } from 'lucide-react';
-import { lazy, Suspense, useMemo, useState } from 'react';
+import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
 import { formatCount, plural } from '../../lib/format';
 import { derivedCell, useDerived } from '../../state/derived';
 import { updateRecipe } from '../../state/recipe';
@@ -10,6 +10,7 @@ import { IconButton } from '../ui/Button';
 import { Badge, Notice } from '../ui/feedback';
 import { Segmented } from '../ui/fields';
 import { Inline } from '../ui/layout';
+import { isShortcut } from '../ui/shortcut';
 import styles from './row.module.css';
 import { RowFields } from './RowFields';
 
@@ -19,6 +20,10 @@ const EVAL_MODES = [
   { value: 'transcript', label: 'Transcript' },
   { value: 'fields', label: 'Fields' },
 ] as const;
+
+function openRow(row: number | undefined): void {
+  if (row !== undefined) updateRecipe('view', { row });
+}
 
 function close(): void {
   updateRecipe('view', { row: undefined });
@@ -44,11 +49,16 @@ export function RowPanel({ table, rowId }: { table: OpenTable; rowId: number }) 
   const [evalMode, setEvalMode] = useState<'transcript' | 'fields'>('transcript');
   const position = useMemo(() => positionOf(rowId, rowIds, table.rowCount), [rowId, rowIds, table.rowCount]);
   const exists = rowId < table.rowCount;
-  const stepProps = (step: number) => {
+  const neighbour = (step: number) => {
     const target = (position ?? NaN) + step;
-    const inView = target >= 0 && target < (rowIds?.length ?? table.rowCount);
-    return { disabled: !inView, onClick: () => updateRecipe('view', { row: rowIds?.[target] ?? target }) };
+    return target >= 0 && target < (rowIds?.length ?? table.rowCount) ? (rowIds?.[target] ?? target) : undefined;
   };
+  const [previous, next] = [neighbour(-1), neighbour(1)];
+  useEffect(() => {
+    const step = (event: KeyboardEvent) => isShortcut(event) && openRow({ k: previous, j: next }[event.key]);
+    window.addEventListener('keydown', step);
+    return () => window.removeEventListener('keydown', step);
+  }, [previous, next]);
   const title = `Row ${formatCount(rowId)}`;
   return (
     <section aria-label={title} className={styles.panel} onKeyDown={({ key }) => key === 'Escape' && close()}>
@@ -58,8 +68,20 @@ export function RowPanel({ table, rowId }: { table: OpenTable; rowId: number }) 
           <Segmented label="Show" value={evalMode} options={EVAL_MODES} onChange={setEvalMode} />
         )}
         <IconButton label="Copy row as JSON" icon={<Copy />} disabled={!exists} onClick={() => copyRow(rowId)} />
-        <IconButton label="Previous row" icon={<ChevronLeft />} {...stepProps(-1)} />
-        <IconButton label="Next row" icon={<ChevronRight />} {...stepProps(1)} />
+        <IconButton
+          label="Previous row"
+          icon={<ChevronLeft />}
+          title="Previous row (K)"
+          disabled={previous === undefined}
+          onClick={() => openRow(previous)}
+        />
+        <IconButton
+          label="Next row"
+          icon={<ChevronRight />}
+          title="Next row (J)"
+          disabled={next === undefined}
+          onClick={() => openRow(next)}
+        />
         <IconButton label="Close row" icon={<X />} onClick={close} />
       </div>
       <div className={styles.body} tabIndex={0} role="group" aria-label="Contents">

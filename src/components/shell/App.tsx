@@ -23,17 +23,18 @@ const VIEWS = {
   evals: lazy(async () => ({ default: (await import('../evals/EvalsView')).EvalsView })),
 };
 
-export function startApp(): void {
+/** Resolves when the page knows its Hub and its link's settings, and may be drawn. */
+export async function startApp(): Promise<void> {
   const served = new URLSearchParams(location.search).has('local');
-  startAddressSync()
-    .then(() => (served ? openServedFiles() : undefined))
-    .catch(reportError);
+  await startAddressSync().catch(reportError);
+  if (served) openServedFiles().catch(reportError);
 }
 
 export function App() {
   const view = useRecipe((recipe) => recipe.view.name);
   const datasetName = useDataset(({ dataset }) => dataset?.name);
   const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
+  const hasLogs = useDataset(({ table }) => table?.kind === 'eval');
   const canCount = hasTokenizer && datasetName !== undefined;
   const View = view === 'rows' && datasetName === undefined ? Landing : VIEWS[view];
 
@@ -45,6 +46,9 @@ export function App() {
     import('../../state/tokens').then((tokens) => tokens.startTokenCounts()).catch(reportError);
     import('../../state/token-rows').then((rows) => rows.followTokenFilters()).catch(reportError);
   }, [canCount]);
+  useEffect(() => {
+    if (hasLogs) import('../../state/evals').then((evals) => evals.startEvals()).catch(reportError);
+  }, [hasLogs]);
 
   return (
     <div className={styles.app}>

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { AppError } from '../errors';
 import { corpusSchema } from './corpus';
+import { evalsSchema } from './evals';
 import { querySchema } from './query';
 import { readOptionsSchema } from './read-options';
 import { sequencesSchema } from './sequences';
@@ -23,6 +24,7 @@ const recipeSchema = z.strictObject({
   corpus: z.prefault(corpusSchema, {}),
   training: z.prefault(trainingSchema, {}),
   sequences: z.prefault(sequencesSchema, {}),
+  evals: z.prefault(evalsSchema, {}),
 });
 
 /** Every setting, as plain JSON. The address, a saved recipe, a pushed card and an exported job all derive from it. */

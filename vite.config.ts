@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { defineConfig, type Plugin } from 'vite';
 import { CONTENT_SECURITY_POLICY } from './cli/policy';
 import { hubConfigFiles } from './scripts/hub-config-files';
+import { thirdPartyNotices } from './scripts/third-party-notices';
 
 /** Static hosts send no policy header, so the built pages carry the policy themselves. */
 const policyTag: Plugin = {
@@ -19,10 +20,10 @@ const policyTag: Plugin = {
 
 export default defineConfig({
   base: './',
-  plugins: [react(), policyTag, hubConfigFiles()],
+  plugins: [react(), policyTag, hubConfigFiles(), thirdPartyNotices({ emit: true })],
   // Only the tokenizers of @huggingface/transformers are used, so its ONNX runtime is replaced by the bare interfaces.
   resolve: { alias: { 'onnxruntime-web/webgpu': 'onnxruntime-common' } },
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [thirdPartyNotices({ emit: false })] },
   build: {
     target: 'es2023',
     assetsInlineLimit: 0,

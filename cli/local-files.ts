@@ -3,6 +3,8 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 
 export interface LocalFiles {
   name: string;
+  /** One folder was named, and is the dataset's root. */
+  isFolder: boolean;
   /** From the path that the page sees to the real one. Nothing else on the disk is served. */
   files: Map<string, string>;
   /** What was left out, and why. */
@@ -30,7 +32,8 @@ export async function listLocalFiles(typedPaths: readonly string[], workingFolde
     }),
   );
   const first = named[0]!;
-  let root = named.length === 1 && first.isFolder ? first.path : dirname(first.path);
+  const isOneFolder = named.length === 1 && first.isFolder;
+  let root = isOneFolder ? first.path : dirname(first.path);
   while (root !== dirname(root) && !named.every(({ path }) => isWithin(root, path))) root = dirname(root);
 
   const files = new Map<string, string>();
@@ -63,7 +66,7 @@ export async function listLocalFiles(typedPaths: readonly string[], workingFolde
   }
   const notes = linksOut.length > 0 ? [describeLinks(linksOut.map((path) => relative(root, path)))] : [];
   if (files.size === 0) throw new Error([`There are no files in ${typedPaths.join(', ')}.`, ...notes].join(' '));
-  return { name: basename(named.length === 1 ? first.path : root), files, notes };
+  return { name: basename(named.length === 1 ? first.path : root), isFolder: isOneFolder, files, notes };
 }
 
 function describeLinks(paths: readonly string[]): string {

@@ -30,6 +30,7 @@ const CONTENT_TYPES: Record<string, string> = {
   '.css': 'text/css',
   '.json': 'application/json',
   '.svg': 'image/svg+xml',
+  '.txt': 'text/plain; charset=utf-8',
   '.wasm': 'application/wasm',
   '.woff2': 'font/woff2',
 };
@@ -46,11 +47,10 @@ function refusal({ headers }: IncomingMessage, isData: boolean): string | undefi
   return foreignOrigin || foreignSite ? 'Batchglass does not answer requests from other sites.' : undefined;
 }
 
-async function describeLocal({ name, files, notes }: LocalFiles): Promise<object> {
+async function describeLocal({ files, ...rest }: LocalFiles): Promise<object> {
   const sizeOf = async (real: string) => (await stat(real).catch(() => undefined))?.size;
   return {
-    name,
-    notes,
+    ...rest,
     files: await Promise.all(Array.from(files, async ([path, real]) => ({ path, size: await sizeOf(real) }))),
   };
 }

@@ -23,6 +23,8 @@ export interface OpenRequest {
   name: string;
   origin: Dataset['origin'];
   files: TableFile[];
+  /** The files were picked one by one, and are not the contents of a folder. */
+  loose?: boolean;
   /** Sorts the files into configs and splits, where their names are not to decide that. */
   layout?: DatasetLayout;
   notes?: string[];
@@ -47,12 +49,16 @@ function withoutDatasetSettings(recipe: Recipe): Recipe {
 
 /** Resolves when the first rows can be shown. If it throws, what was open stays open. */
 export async function openDataset(request: OpenRequest): Promise<void> {
-  const { name, origin, files, notes = [] } = request;
+  const { name, origin, files, loose, notes = [] } = request;
   const signal = AbortSignal.any([nextOpening(), ...(request.signal ? [request.signal] : [])]);
   const earlierAlerts = useAlerts.getState().alerts;
   const layout =
     request.layout ??
-    (await track(`Opening ${name}`, (job) => dataLane.run(tableJobs.resolve, files, { signal: job.signal }), signal));
+    (await track(
+      `Opening ${name}`,
+      (job) => dataLane.run(tableJobs.resolve, { files, loose }, { signal: job.signal }),
+      signal,
+    ));
   const dataset: Dataset = { id: nextDatasetId++, name, origin, files, layout, notes };
 
   // With nothing open, the settings came from a link that was waiting for these files.

@@ -3,9 +3,9 @@ import { AppError } from '../lib/errors';
 import type { TableFile } from '../lib/table/types';
 import { jobsOf } from '../workers/protocol';
 import { reportError } from './alerts';
-import { openDataset, useDataset } from './dataset';
+import { openDataset, useDataset, type OpenRequest } from './dataset';
 import { updateRecipe } from './recipe';
-import { dataLane, type Dataset } from './table';
+import { dataLane } from './table';
 import { chooseTokenizer } from './tokenizer';
 
 const jobs = jobsOf<typeof import('../workers/jobs/files')>('files');
@@ -28,12 +28,12 @@ export function openPicked(picked: readonly PickedFile[]): void {
   const folder = /^[^/]+\//.exec(picked[0]!.path)?.[0];
   const root = folder && picked.every(({ path }) => path.startsWith(folder)) ? folder : '';
   const files = picked.map(({ path, file }) => blobFile({ path: path.slice(root.length), file }));
-  openFiles(files, { name: root.slice(0, -1), origin: 'local' }).catch(reportError);
+  openFiles(files, { name: root.slice(0, -1), origin: 'local', loose: root === '' }).catch(reportError);
 }
 
 async function openFiles(
   files: TableFile[],
-  { name, origin, notes }: Pick<Dataset, 'name' | 'origin'> & { notes?: string[] },
+  { name, origin, notes, loose }: Pick<OpenRequest, 'name' | 'origin' | 'notes' | 'loose'>,
 ): Promise<void> {
   const { data, allLogs, tokenizer, recipe } = await dataLane.run(jobs.sort, { files, folderName: name });
   if (tokenizer) chooseTokenizer(tokenizer);
@@ -43,10 +43,10 @@ async function openFiles(
   if (data.length > 0 && allLogs && dataset && table?.kind === 'eval') {
     // Another run joins those that are open, to be compared with them. One of the same name takes its place.
     const joined = [...table.descriptor.files.filter((file) => !data.some(({ path }) => path === file.path)), ...data];
-    await openDataset({ name: `${joined.length} logs`, origin, files: joined, source: {} });
+    await openDataset({ name: `${joined.length} logs`, origin, files: joined, loose: true, source: {} });
   } else if (data.length > 0) {
     const title = name || (data.length === 1 ? data[0]!.path : `${data[0]!.path} and ${data.length - 1} more`);
-    await openDataset({ name: title, origin, files: data, notes });
+    await openDataset({ name: title, origin, files: data, notes, loose });
   }
   if (recipe) await (await import('./recipe-file')).applyRecipeFile(recipe);
 }
@@ -85,8 +85,8 @@ export async function openSample({ title, root, files }: Sample): Promise<void> 
 
 /** Opens the paths that the `batchglass` command was given. */
 export async function openServedFiles(): Promise<void> {
-  type Listing = { name: string; notes: string[]; files: { path: string; size?: number }[] };
-  const { name, notes, files } = (await (await fetchOwn('local.json')).json()) as Listing;
+  type Listing = { name: string; isFolder: boolean; notes: string[]; files: { path: string; size?: number }[] };
+  const { name, isFolder, notes, files } = (await (await fetchOwn('local.json')).json()) as Listing;
   const served = files.map(({ path, size }) => {
     const source: SourceDescriptor = {
       kind: 'url',
@@ -96,5 +96,5 @@ export async function openServedFiles(): Promise<void> {
     };
     return { path, source };
   });
-  await openFiles(served, { name, origin: 'local', notes });
+  await openFiles(served, { name, origin: 'local', notes, loose: !isFolder });
 }

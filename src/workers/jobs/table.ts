@@ -23,15 +23,18 @@ export interface IndexResult {
 
 const PROGRESS_INTERVAL_MS = 120;
 /** These formats are indexed from a footer or a directory, without reading the rest of the file. */
-const INDEXED_FROM_FOOTER = /\.(parquet|eval)(\?|$)/i;
+const INDEXED_FROM_FOOTER = /\.(parquet|eval|arrow|feather)(\?|$)/i;
 
 function summarize(table: Table): TableSummary {
   const { schema, ...status } = table.status();
   return { ...status, columns: describeColumns(schema), kind: schema.metadata.get('batchglass:kind') };
 }
 
-export function resolve(files: TableFile[], { signal }: JobContext): Promise<DatasetLayout> {
-  return resolveDataset(files, { signal });
+export function resolve(
+  { files, loose }: { files: TableFile[]; loose?: boolean },
+  { signal }: JobContext,
+): Promise<DatasetLayout> {
+  return resolveDataset(files, { signal, arrangement: loose ? 'loose' : 'folder' });
 }
 
 export async function open(

@@ -1,3 +1,63 @@
+import { ClipboardCheck } from 'lucide-react';
+import { formatCount, plural } from '../../lib/format';
+import { useDataset } from '../../state/dataset';
+import { loadEvals, useEvals } from '../../state/evals';
+import { NeedsDataset } from '../landing/NeedsDataset';
+import { pick } from '../shell/FileInputs';
+import { Button } from '../ui/Button';
+import { Notice } from '../ui/feedback';
+import { CardColumn, EmptyState } from '../ui/layout';
+import { CompareCard } from './CompareCard';
+import { DistributionCard } from './DistributionCard';
+import { EvalControls } from './EvalControls';
+import styles from './evals.module.css';
+import { GroupsCard } from './GroupsCard';
+import { OutcomesCard } from './OutcomesCard';
+import { RunsCard } from './RunsCard';
+import { SettingsCard } from './SettingsCard';
+
+const chooseLogs = <Button onClick={() => pick('files')}>Choose logs</Button>;
+
+function Reading({ rowCount }: { rowCount: number }) {
+  const { readCount, stopped } = useEvals();
+  if (!stopped) return <Notice>Reading scores: {formatCount(readCount)} of {plural(rowCount, 'row')}…</Notice>;
+  return (
+    <Notice tone={stopped.error ? 'error' : 'info'} actions={<Button onClick={() => void loadEvals()}>Read scores</Button>}>
+      {stopped.error ?? 'The scores were not read, so only what the logs recorded is shown.'}
+    </Notice>
+  );
+}
+
 export function EvalsView() {
-  return null;
+  const table = useDataset((state) => state.table);
+  const runs = useEvals((state) => state.runs);
+  const analysis = useEvals((state) => state.analysis);
+  if (!table) return <NeedsDataset>Open Inspect logs (.eval or .json) to see their scores and compare runs.</NeedsDataset>;
+  if (table.kind !== 'eval') {
+    return (
+      <EmptyState icon={<ClipboardCheck />} title="This dataset is not an eval log" actions={chooseLogs}>
+        Drop Inspect logs (.eval or .json), or a folder of them, to see their scores and compare runs.
+      </EmptyState>
+    );
+  }
+  const [baseline, candidate] = analysis?.sides ?? [];
+  return (
+    <div className={styles.view}>
+      {analysis && <EvalControls analysis={analysis} />}
+      <CardColumn>
+        {!analysis && <Reading rowCount={table.rowCount} />}
+        {runs && <RunsCard runs={runs} analysis={analysis} />}
+        {analysis && !candidate && <Notice actions={chooseLogs}>Drop another log to compare it with this one.</Notice>}
+        {analysis?.comparison && <CompareCard analysis={analysis} comparison={analysis.comparison} />}
+        {analysis && analysis.rows.length > 0 && (
+          <div className={styles.columns}>
+            <OutcomesCard analysis={analysis} />
+            {analysis.score !== undefined && <DistributionCard analysis={analysis} score={analysis.score} />}
+          </div>
+        )}
+        {analysis?.score !== undefined && <GroupsCard analysis={analysis} />}
+        {baseline && candidate && <SettingsCard baseline={baseline} candidate={candidate} />}
+      </CardColumn>
+    </div>
+  );
 }

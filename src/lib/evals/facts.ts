@@ -1,6 +1,6 @@
 import type { Value } from '../table/value';
 import { scoreNumber, scoreValues } from './scores';
-import { asList, asMap, asString, asText, outputText, valueAt } from './values';
+import { asList, asMap, asNumber, asString, asText, outputText, valueAt } from './values';
 
 /** How a sample's run ended, whatever it scored. */
 export type Ending = 'finished' | 'token limit' | 'other limit' | 'error' | 'damaged';
@@ -8,6 +8,7 @@ export type Ending = 'finished' | 'token limit' | 'other limit' | 'error' | 'dam
 /** What the Evals view keeps of one row, so that changing a setting needs no second scan. Cloneable. */
 export interface SampleFacts {
   id: string;
+  epoch: number;
   ending: Ending;
   /** Fingerprints that tell whether two runs asked the same question. Absent for a damaged sample. */
   inputHash?: string;
@@ -81,6 +82,7 @@ export function readFacts(sample: Fields, hash: (text: string) => string): Sampl
   const [target, output] = [sample.get('target'), outputText(sample.get('output'))];
   return {
     id: asText(sample.get('id')),
+    epoch: asNumber(sample.get('epoch')) ?? 1,
     ending: endingOf(sample),
     inputHash: hash(asText([question(sample.get('input')), asList(sample.get('choices'))])),
     targetHash: hash(asText(Array.isArray(target) ? target : [target])),
@@ -90,8 +92,9 @@ export function readFacts(sample: Fields, hash: (text: string) => string): Sampl
   };
 }
 
-export const damagedFacts = (id: string): SampleFacts => ({
+export const damagedFacts = ({ id, epoch }: Pick<SampleFacts, 'id' | 'epoch'>): SampleFacts => ({
   id,
+  epoch,
   ending: 'damaged',
   scores: new Map(),
   metadata: new Map(),

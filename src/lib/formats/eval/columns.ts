@@ -1,4 +1,5 @@
 import { Bool, type DataType, Field, Float64, Int64, List, Schema, Utf8 } from 'apache-arrow';
+import type { Kind } from '../../evals/kinds';
 import type { Run } from '../../evals/run';
 import { scoreValues } from '../../evals/scores';
 import { asList, asMap, asNumber, asString, asText, messageText, outputText, valueAt } from '../../evals/values';
@@ -7,7 +8,7 @@ import { jsonField } from '../../table/build';
 import type { Value } from '../../table/value';
 import type { SampleSlot } from './log';
 import type { Sample } from './sample';
-import { type Kind, scoreCell, type Shape } from './shape';
+import { scoreCell, type Shape } from './shape';
 
 export interface EvalColumn {
   name: string;

@@ -2,6 +2,7 @@
 // string and a list as a list of JSON strings. That loader guesses its columns from five samples; we look at all.
 import { type RecordBatch, Schema } from 'apache-arrow';
 import { AppError, describeError, errorDetails } from '../../errors';
+import { type Kind, kindOf, widenAll } from '../../evals/kinds';
 import { stringifyJson } from '../../json/stringify';
 import { buildBatch } from '../../table/build';
 import type { Value } from '../../table/value';
@@ -9,7 +10,6 @@ import { fieldOf, toCell } from './columns';
 import { decodeText, MARKS, parseBytes, splitItems } from './json-marks';
 import { placeOf, type StoredSample } from './log';
 import type { LogRow } from './log-set';
-import { type Kind, kindOf, widen } from './shape';
 
 /** The columns, in order of first appearance. A field whose type varies is a JSON column. Cloneable. */
 export type FlatFields = Map<string, Kind>;
@@ -55,13 +55,9 @@ function mapFields<Item>(row: LogRow, read: (bytes: Uint8Array) => Item): Map<st
   }
 }
 
-export function mergeFlatFields(fields: FlatFields, more: FlatFields): void {
-  for (const [name, kind] of more) fields.set(name, widen(fields.get(name) ?? 'null', kind));
-}
-
 export async function findFlatFields(rows: AsyncIterable<LogRow>): Promise<FlatFields> {
   const fields: FlatFields = new Map();
-  for await (const row of rows) mergeFlatFields(fields, mapFields(row, flatKind));
+  for await (const row of rows) widenAll(fields, mapFields(row, flatKind));
   return fields;
 }
 

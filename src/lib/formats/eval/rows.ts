@@ -1,4 +1,5 @@
 import { AppError, describeError, errorDetails } from '../../errors';
+import { kindOf, widen } from '../../evals/kinds';
 import { soleScorerName } from '../../evals/run';
 import { buildBatch } from '../../table/build';
 import type { RowBatch, RowFault } from '../../table/types';
@@ -6,7 +7,6 @@ import type { Value } from '../../table/value';
 import { type EvalColumn, schemaOf, toCell } from './columns';
 import { type Log, placeOf, readSamples, type SampleResult } from './log';
 import { Sample } from './sample';
-import { kindOf, widen } from './shape';
 
 function fits(value: Value, { kind }: EvalColumn): boolean {
   return kind === 'strings' || widen(kind, kindOf(value)) === kind;

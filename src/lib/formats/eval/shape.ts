@@ -1,11 +1,9 @@
+import { type Kind, kindOf, widen } from '../../evals/kinds';
 import { scoreValues } from '../../evals/scores';
 import { asNumber, asText } from '../../evals/values';
 import type { Value } from '../../table/value';
 import { type Log, positionsBetween, readSamples, type StoredSample } from './log';
 import { Sample } from './sample';
-
-/** A column's type. `strings` is a list of strings, and `null` stands for no value so far. */
-export type Kind = 'null' | 'boolean' | 'integer' | 'float' | 'string' | 'strings' | 'json';
 
 /** The types of the columns that differ from log to log. Cloneable. */
 export interface Shape {
@@ -15,20 +13,6 @@ export interface Shape {
 }
 
 export const emptyShape = (): Shape => ({ id: 'null', target: 'null', scores: new Map() });
-
-export function kindOf(value: Value): Kind {
-  if (value === null) return 'null';
-  if (typeof value === 'bigint') return BigInt.asIntN(64, value) === value ? 'integer' : 'json';
-  if (typeof value === 'number') return 'float';
-  return typeof value === 'string' ? 'string' : typeof value === 'boolean' ? 'boolean' : 'json';
-}
-
-/** The narrowest kind that holds both. */
-export function widen(a: Kind, b: Kind): Kind {
-  if (a === b || b === 'null') return a;
-  if (a === 'null') return b;
-  return [a, b].every((kind) => kind === 'integer' || kind === 'float') ? 'float' : 'json';
-}
 
 /** Inspect writes NaN for "unscored", whatever the scorer gives otherwise. Its cell is null. */
 export const scoreCell = (value: Value): Value => (Number.isNaN(value) ? null : value);

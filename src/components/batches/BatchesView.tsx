@@ -1,3 +1,38 @@
+import { TextCursorInput } from 'lucide-react';
+import { useDataset } from '../../state/dataset';
+import { useSetup } from '../../state/sequences-setup';
+import { useTokenizer } from '../../state/tokenizer';
+import { NeedsDataset } from '../landing/NeedsDataset';
+import { NeedsTokenizer } from '../tokenizer/NeedsTokenizer';
+import { EmptyState, SidebarLayout } from '../ui/layout';
+import { Results } from './Results';
+import { SequenceSettings } from './SequenceSettings';
+import { TextSettings } from './TextSettings';
+
+const PURPOSE = 'Batches tokenizes every row, and shows what a length, padding, packing and a chat template do to it.';
+
 export function BatchesView() {
-  return null;
+  const hasTable = useDataset(({ table }) => table !== undefined);
+  const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
+  const setup = useSetup((state) => state.setup);
+  if (!hasTable) return <NeedsDataset>{PURPOSE}</NeedsDataset>;
+  if (!hasTokenizer) return <NeedsTokenizer>{PURPOSE}</NeedsTokenizer>;
+  if (!setup) {
+    return (
+      <EmptyState icon={<TextCursorInput />} title="No column holds text">
+        Open a dataset, or a split, with a column of strings or conversations.
+      </EmptyState>
+    );
+  }
+  const sidebar = (
+    <>
+      <TextSettings setup={setup} />
+      <SequenceSettings setup={setup} />
+    </>
+  );
+  return (
+    <SidebarLayout label="Batch settings" sidebar={sidebar}>
+      <Results key={setup.textKey} setup={setup} />
+    </SidebarLayout>
+  );
 }

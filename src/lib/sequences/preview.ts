@@ -26,7 +26,6 @@ export interface BatchPreview {
   special: Uint8Array<ArrayBuffer>;
   sequences: PreviewSequence[];
   width: number;
-  hasNext: boolean;
 }
 
 /** Cut tokens take at most this share of the batch's width again, on each side. */
@@ -60,7 +59,7 @@ export function previewBatch(
   idsOf: IdsOf,
   rules: Rules,
   info: TokenizerInfo,
-): Omit<BatchPreview, 'hasNext'> {
+): BatchPreview {
   const tensors = collate(batch, idsOf, rules);
   const isSpecial = new Uint8Array(info.vocabSize);
   for (const { id, special } of info.addedTokens) isSpecial[id] = Number(special);

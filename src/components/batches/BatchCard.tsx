@@ -1,0 +1,107 @@
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { formatCount } from '../../lib/format';
+import { TENSOR_NAMES, type TensorName } from '../../lib/sequences/collate';
+import { rankShare } from '../../lib/sequences/order';
+import { isPacking } from '../../lib/sequences/settings';
+import type { ShownBatch } from '../../state/sequences';
+import type { Setup } from '../../state/sequences-setup';
+import { IconButton } from '../ui/Button';
+import { NumberField, Segmented } from '../ui/fields';
+import { Card, Inline } from '../ui/layout';
+import { changeSettings } from './labels';
+import { POSITION_SHADES, SHADE, toMatrix } from './matrix-cells';
+import { shadeColors } from './matrix-paint';
+import styles from './matrix.module.css';
+import { MatrixCanvas, type Zoom } from './MatrixCanvas';
+
+const ZOOMS = [
+  { value: 'fit', label: 'Whole' },
+  { value: 'tokens', label: 'Tokens' },
+  { value: 'values', label: 'Values' },
+] as const;
+
+const LEGENDS: Record<TensorName, Record<string, number>> = {
+  input_ids: { Content: SHADE.content, 'Next document': SHADE.otherContent, Special: SHADE.special, Padding: SHADE.padding },
+  attention_mask: { '1: attended': SHADE.content, '0: padding': SHADE.padding },
+  labels: { Learned: SHADE.content, '-100: masked': SHADE.masked, '-100: padding': SHADE.padding },
+  position_ids: { First: SHADE.firstPosition, Last: SHADE.firstPosition + POSITION_SHADES - 1, Padding: SHADE.padding },
+};
+
+function Legend({ tensor, packed }: { tensor: TensorName; packed: boolean }) {
+  const colors = shadeColors(false);
+  const entries = Object.entries({ ...LEGENDS[tensor], Cut: SHADE.cut }).filter(([, shade]) => packed || (shade as number) !== SHADE.otherContent);
+  return (
+    <ul aria-label="Legend" className={styles.legend}>
+      {entries.map(([name, shade]) => (
+        <li key={name}>
+          <i style={{ background: `var(${colors[shade]![0]})`, opacity: colors[shade]![1] }} />
+          {name}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface Props {
+  setup: Setup;
+  batch: ShownBatch;
+  busy: boolean;
+  /** The sequences of one pass, once they are known. */
+  passCount?: number;
+  onStep: (batchIndex: number) => void;
+  onPick: (rowId: number) => void;
+}
+
+function Stepper({ setup, batch: { batchIndex, hasNext }, passCount, onStep }: Omit<Props, 'onPick' | 'busy'>) {
+  const { rank, ranks, batchSize, repeats } = setup.settings;
+  const batchCount = passCount === undefined ? undefined : Math.ceil(rankShare(passCount * (repeats ?? 1), setup.settings) / batchSize);
+  const jump = (number?: number) => number !== undefined && Number.isSafeInteger(number) && number < 2 ** 32 && onStep(Math.max(0, number - 1));
+  return (
+    <Inline gap={4}>
+      {ranks > 1 && (
+        <>
+          <IconButton label="Previous rank" icon={<ChevronLeft />} disabled={rank === 0} onClick={() => changeSettings({ rank: rank - 1 })} />
+          <span>
+            Rank {rank} of {ranks}
+          </span>
+          <IconButton label="Next rank" icon={<ChevronRight />} disabled={rank === ranks - 1} onClick={() => changeSettings({ rank: rank + 1 })} />
+        </>
+      )}
+      <IconButton label="Previous batch" icon={<ChevronLeft />} disabled={batchIndex === 0} onClick={() => onStep(batchIndex - 1)} />
+      <NumberField hideLabel label="Batch number" className={styles.number} min={1} value={batchIndex + 1} onChange={jump} />
+      {batchCount !== undefined && (
+        <span className="muted">
+          of {formatCount(batchCount)}
+          {repeats === undefined && ' a pass'}
+        </span>
+      )}
+      <IconButton label="Next batch" icon={<ChevronRight />} disabled={!hasNext} onClick={() => onStep(batchIndex + 1)} />
+    </Inline>
+  );
+}
+
+export function BatchCard(props: Props) {
+  const { setup, batch, busy, onPick } = props;
+  const [tensor, setTensor] = useState<TensorName>('input_ids');
+  const [zoom, setZoom] = useState<Zoom>('fit');
+  const matrix = useMemo(() => toMatrix(batch), [batch]);
+  const lastPass = batch.sequences.at(-1)?.pass ?? 0;
+  const shape = `${formatCount(batch.sequences.length)} × ${formatCount(batch.width)}`;
+  return (
+    <Card title="Batch" note={lastPass > 0 ? `${shape}, into pass ${formatCount(lastPass + 1)}` : shape} actions={<Stepper {...props} />}>
+      <div className={styles.controls}>
+        <Segmented label="Tensor" value={tensor} options={TENSOR_NAMES.map((value) => ({ value, label: value }))} onChange={setTensor} />
+        <Segmented label="Zoom" value={zoom} options={ZOOMS} onChange={setZoom} />
+        <Legend tensor={tensor} packed={isPacking(setup.settings.strategy)} />
+      </div>
+      <div aria-busy={busy}>
+        {batch.sequences.length > 0 ? (
+          <MatrixCanvas {...{ setup, matrix, tensor, zoom, onPick }} />
+        ) : (
+          <p className="muted">No row gives a sequence here. The overview says why rows are skipped.</p>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,54 @@
+import { useMemo } from 'react';
+import { formatCount, plural } from '../../lib/format';
+import { TENSOR_NAMES } from '../../lib/sequences/collate';
+import { spellTokens } from '../../state/sequences';
+import type { Setup } from '../../state/sequences-setup';
+import { PART_NAMES, showSpaces } from './labels';
+import { pieceAt, tensorIndex, tokenAt, type Cell, type Matrix } from './matrix-cells';
+import styles from './matrix.module.css';
+import { useLatest } from './useLatest';
+
+/** What the cell under the pointer holds. */
+export function CellReadout({ setup, matrix, cell }: { setup: Setup; matrix: Matrix; cell?: Cell }) {
+  const id = cell && tokenAt(matrix, cell);
+  const { source } = setup.tokenizer;
+  const spelled = useLatest(useMemo(() => (id === undefined ? undefined : () => spellTokens(source, [id])), [source, id])).result;
+
+  function describe(at: Cell, tokenId: number) {
+    const { tensors, sequences } = matrix.batch;
+    const index = tensorIndex(matrix, at);
+    const { rowId, part } = pieceAt(matrix, at);
+    const { cutBefore, cutAfter, pass } = sequences[at.row]!;
+    const padding = index !== undefined && tensors.attention_mask[index] === 0;
+    const unset = padding && setup.rules.padId === undefined;
+    const text = unset ? undefined : spelled?.get(tokenId);
+    return (
+      <>
+        <span>
+          Row {formatCount(rowId)}
+          {setup.text.format === 'preference' && `, ${PART_NAMES[part]}`}
+          {pass > 0 && `, pass ${formatCount(pass + 1)}`}
+        </span>
+        {text && <code className={styles.token}>{showSpaces(text)}</code>}
+        {padding && <span>padding</span>}
+        {index === undefined ? (
+          <span>
+            id <b>{tokenId}</b>, one of {plural(cutBefore.count + cutAfter.count, 'token')} cut
+          </span>
+        ) : (
+          TENSOR_NAMES.map((name) => (
+            <span key={name}>
+              {name} <b>{unset && name === 'input_ids' ? 'not set' : tensors[name][index]}</b>
+            </span>
+          ))
+        )}
+      </>
+    );
+  }
+
+  return (
+    <p role="status" aria-label="Token under the pointer" className={styles.readout}>
+      {cell && id !== undefined ? describe(cell, id) : 'Point at a token to read it, and click to see its row.'}
+    </p>
+  );
+}

@@ -1,0 +1,126 @@
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
+import { useEffect } from 'react';
+import { formatCount, plural } from '../../lib/format';
+import { FINDING_IDS, FINDINGS } from '../../lib/sequences/findings';
+import type { FindingId } from '../../lib/sequences/flags';
+import { useDataset } from '../../state/dataset';
+import { addFilter, removeFilter, sameCondition } from '../../state/query';
+import { updateRecipe, useRecipe } from '../../state/recipe';
+import type { Figures } from '../../state/sequences';
+import { findingFilter } from '../../state/sequences-findings';
+import { compareWithOtherSplits, otherSplits } from '../../state/sequences-overlap';
+import type { Setup } from '../../state/sequences-setup';
+import type { Counts } from '../../state/token-scan';
+import { Button } from '../ui/Button';
+import { classes } from '../ui/classes';
+import { Notice } from '../ui/feedback';
+import { Card } from '../ui/layout';
+import styles from './batches.module.css';
+import { changeSettings } from './labels';
+import { shareOf } from './Overview';
+
+const ICONS = { error: CircleAlert, warning: TriangleAlert, note: Info };
+
+/** In place of any other finding that is being shown, since two at once would seldom leave a row. */
+function showRows(id: FindingId): void {
+  const filter = findingFilter(id);
+  addFilter(filter, (other) => other.kind === 'flags' && other.column === filter.column && !other.invert);
+  updateRecipe('view', { name: 'rows', row: undefined });
+}
+
+interface ItemProps {
+  id: FindingId;
+  count: number;
+  rowCount: number;
+  excluded: boolean;
+  example?: { rowId: number; message: string };
+  canRemedy: boolean;
+}
+
+function FindingItem({ id, count, rowCount, excluded, example, canRemedy }: ItemProps) {
+  const { title, level, fix, assumes, remedy } = FINDINGS[id];
+  const Icon = ICONS[level];
+  return (
+    <li aria-label={title} className={classes(styles.finding, !excluded && styles[level])}>
+      <Icon aria-label={level} role="img" />
+      <div className={styles.findingCount}>
+        <b>{excluded ? 'excluded' : plural(count, 'row')}</b>
+        {!excluded && <span className="muted">{shareOf(count, rowCount)}</span>}
+      </div>
+      <div className={styles.findingText}>
+        <Button variant="link" title="Show these rows in the grid" onClick={() => showRows(id)}>
+          {title}
+        </Button>
+        {!excluded && (
+          <p className="muted">
+            {fix} {assumes && <i>Assumes {assumes}.</i>}
+          </p>
+        )}
+        {!excluded && example && (
+          <p className={styles.example}>
+            Row {formatCount(example.rowId)}: {example.message}
+          </p>
+        )}
+      </div>
+      <div className={styles.findingActions}>
+        {remedy && canRemedy && !excluded && <Button onClick={() => changeSettings(remedy.settings)}>{remedy.label}</Button>}
+        <Button onClick={() => (excluded ? removeFilter : addFilter)(findingFilter(id, true))}>
+          {excluded ? 'Include them again' : 'Exclude these rows'}
+        </Button>
+      </div>
+    </li>
+  );
+}
+
+function OverlapNote({ setup, counts }: { setup: Setup; counts: Counts }) {
+  const dataset = useDataset((state) => state.dataset);
+  const { names, small } = dataset ? otherSplits(dataset, setup.table) : { names: [], small: false };
+  const automatic = small && names.length > 0 && counts.status === 'done';
+  useEffect(() => {
+    if (automatic && counts.key) compareWithOtherSplits();
+  }, [automatic, counts.key]);
+  if (names.length === 0) return null;
+  if (counts.comparedSplits) {
+    return <span className="muted">Compared with {counts.comparedSplits.join(', ') || 'no split: the others lack these columns'}</span>;
+  }
+  return (
+    <Button disabled={counts.status !== 'done'} title={names.join(', ')} onClick={() => compareWithOtherSplits(true)}>
+      Look for overlap with {names.length === 1 ? names[0] : plural(names.length, 'other split')}
+    </Button>
+  );
+}
+
+interface Props {
+  setup: Setup;
+  counts: Counts;
+  figures: Figures;
+  coverage: string;
+  busy: boolean;
+}
+
+export function FindingsCard({ setup, counts, figures, coverage, busy }: Props) {
+  const filters = useRecipe((recipe) => recipe.query.filters);
+  const exclusions = filters.filter((filter) => filter.kind === 'flags' && filter.invert);
+  const isExcluded = (id: FindingId) => exclusions.some((filter) => sameCondition(filter, findingFilter(id)));
+  const listed = FINDING_IDS.filter((id) => figures.findings[id] || isExcluded(id));
+  return (
+    <Card title="Findings" note={coverage} actions={<OverlapNote setup={setup} counts={counts} />}>
+      {listed.length === 0 && <Notice tone={busy ? 'info' : 'success'}>{busy ? 'Nothing found so far.' : 'Nothing found in these rows.'}</Notice>}
+      {listed.length > 0 && (
+        <ul aria-busy={busy} className={styles.findings}>
+          {listed.map((id) => (
+            <FindingItem
+              key={id}
+              id={id}
+              count={figures.findings[id] ?? 0}
+              rowCount={figures.rowCount}
+              excluded={isExcluded(id)}
+              example={counts.scan?.examples[id]}
+              canRemedy={id !== 'eosMissing' || !setup.text.chat}
+            />
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react';
+import { formatCount, formatPercent, plural } from '../../lib/format';
+import { FINDINGS } from '../../lib/sequences/findings';
+import type { FindingId } from '../../lib/sequences/flags';
+import { lengthFitting, type LengthSummary } from '../../lib/sequences/lengths';
+import { MAX_LENGTH } from '../../lib/sequences/limits';
+import { specialCountOf } from '../../lib/sequences/rules';
+import type { Figures } from '../../state/sequences';
+import type { Setup } from '../../state/sequences-setup';
+import { Button } from '../ui/Button';
+import { Stat } from '../ui/feedback';
+import { Card } from '../ui/layout';
+import styles from './batches.module.css';
+import { changeSettings } from './labels';
+import { LengthHistogram } from './LengthHistogram';
+
+const PERCENTILES = { Median: 50, '75%': 75, '90%': 90, '95%': 95, '99%': 99, All: 100 };
+
+export const shareOf = (part: number, whole: number): string => formatPercent(whole === 0 ? 0 : part / whole);
+export const skippedRows = ({ skipped }: Figures): number => Object.values(skipped).reduce((sum, count) => sum + count, 0);
+
+function Percentiles({ summary, least }: { summary: LengthSummary; least: number }) {
+  return (
+    <div role="group" aria-label="Lengths that fit" className={styles.percentiles}>
+      <span className="muted">Length that fits</span>
+      {Object.entries(PERCENTILES).map(([name, percent]) => {
+        const length = lengthFitting(summary, percent);
+        return (
+          <Button key={name} variant="quiet" title="Use this length" onClick={() => changeSettings({ length: Math.min(MAX_LENGTH, Math.max(least, length)) })}>
+            <span className="muted">{name}</span> {formatCount(length)}
+          </Button>
+        );
+      })}
+    </div>
+  );
+}
+
+function FigureStats({ figures, busy }: { figures?: Figures; busy: boolean }) {
+  const stat = (label: string, read: (known: Figures) => [value: number | string, note: ReactNode]) => {
+    const [value, note] = figures ? read(figures) : ['–', '\u00a0'];
+    return <Stat label={label} busy={busy} value={typeof value === 'number' ? formatCount(value) : value} note={note} />;
+  };
+  const reasons = ({ skipped }: Figures) =>
+    Object.entries(skipped).map(([id, count]) => `${formatCount(count)} ${FINDINGS[id as FindingId].title.toLowerCase()}`);
+  return (
+    <>
+      {stat('Rows cut', ({ findings: { cut = 0 }, rowCount }) => [cut, `${shareOf(cut, rowCount)} of rows`])}
+      {stat('Rows skipped', (known) => [skippedRows(known), reasons(known).join(', ') || 'none'])}
+      {stat('Tokens lost', ({ keptTokens, cutTokens, skippedTokens }) => {
+        const lost = cutTokens + skippedTokens;
+        const share = `${shareOf(lost, keptTokens + lost)} of tokens`;
+        return [lost, skippedTokens > 0 ? `${share}, ${formatCount(skippedTokens)} by skipping` : share];
+      })}
+      {stat('Padding share', ({ paddingTokens, realTokens }) => [shareOf(paddingTokens, paddingTokens + realTokens), plural(paddingTokens, 'token')])}
+      {stat('Tokens trained on', ({ trainedTokens, realTokens, paddingTokens }) => [trainedTokens, `${shareOf(trainedTokens, realTokens + paddingTokens)} of positions`])}
+      {stat('Sequences', ({ sequenceCount }) => [sequenceCount, 'in one pass'])}
+    </>
+  );
+}
+
+interface Props {
+  setup: Setup;
+  /** Which rows the figures cover. */
+  coverage: string;
+  total: { tokens?: number; exact: boolean };
+  summary?: LengthSummary;
+  figures?: Figures;
+  busy: boolean;
+  actions: ReactNode;
+}
+
+export function Overview({ setup, coverage, total, summary, figures, busy, actions }: Props) {
+  const least = specialCountOf(setup.rules) + 1;
+  return (
+    <Card title="Overview" note={coverage} actions={actions}>
+      <div className={styles.figures}>
+        <Stat
+          label="Total tokens"
+          value={total.tokens === undefined ? '–' : formatCount(total.tokens)}
+          busy={!total.exact}
+          note={setup.text.chat ? 'with the template’s own' : 'no special tokens'}
+        />
+        <FigureStats figures={figures} busy={busy} />
+      </div>
+      {summary && summary.documentCount > 0 && (
+        <div>
+          <LengthHistogram summary={summary} length={setup.settings.length} least={least} />
+          <Percentiles summary={summary} least={least} />
+        </div>
+      )}
+    </Card>
+  );
+}

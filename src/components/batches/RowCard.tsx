@@ -1,0 +1,88 @@
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useCallback, useState } from 'react';
+import { formatCount } from '../../lib/format';
+import { FINDING_IDS, FINDINGS } from '../../lib/sequences/findings';
+import { FLAG } from '../../lib/sequences/flags';
+import { MAX_SHOWN_TOKENS } from '../../lib/sequences/limits';
+import type { TokenScan } from '../../lib/sequences/scan';
+import { updateRecipe } from '../../state/recipe';
+import { useSelection } from '../../state/selection';
+import { readRowCells, readRowDetail } from '../../state/sequences';
+import type { Setup } from '../../state/sequences-setup';
+import { Button, IconButton } from '../ui/Button';
+import { Badge, Notice } from '../ui/feedback';
+import { Segmented } from '../ui/fields';
+import { Card, Inline } from '../ui/layout';
+import { useJob } from '../ui/useJob';
+import { PART_NAMES } from './labels';
+import { RowPanes } from './RowPanes';
+
+const TONES = { error: 'error', warning: 'warning', note: undefined } as const;
+/** Drawing thousands of tokens again would make a drag stutter. */
+const SETTLE_MS = 80;
+
+function RowStepper({ rowId, rowCount }: { rowId: number; rowCount: number }) {
+  const rowIds = useSelection((selection) => selection.rowIds);
+  function step(by: number): void {
+    const row = rowIds ? rowIds[Math.max(0, rowIds.indexOf(rowId) + by)] : rowId + by;
+    if (row !== undefined && row >= 0 && row < rowCount) updateRecipe('view', { row });
+  }
+  return (
+    <Inline gap={4}>
+      <IconButton label="Previous row" icon={<ChevronLeft />} onClick={() => step(-1)} />
+      <IconButton label="Next row" icon={<ChevronRight />} onClick={() => step(1)} />
+      <Button onClick={() => updateRecipe('view', { name: 'rows', row: rowId })}>Open in Rows</Button>
+    </Inline>
+  );
+}
+
+export function RowCard({ setup, rowId, scan }: { setup: Setup; rowId: number; scan?: TokenScan }) {
+  const { table, text, encoder, rules } = setup;
+  const [part, setPart] = useState(0);
+  const [page, setPage] = useState({ rowId, firstToken: 0 });
+  const firstToken = page.rowId === rowId ? page.firstToken : 0;
+  const { result, error, pending } = useJob(
+    useCallback(
+      async (signal: AbortSignal) => {
+        await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+        const cells = await readRowCells({ table, text }, rowId, signal);
+        return { rowId, firstToken, ...(await readRowDetail({ encoder, rules }, cells, firstToken)) };
+      },
+      [table, text, encoder, rules, rowId, firstToken],
+    ),
+  );
+  const shown = result?.documents[part];
+  const repeats = (scan?.flags[(result?.rowId ?? 0) * scan.documentsPerRow] ?? 0) & (FLAG.duplicate | FLAG.overlap);
+  const findings = FINDING_IDS.filter((id) => result && (result.flags | repeats) & FLAG[id]);
+  const turn = (by: number) => setPage({ rowId, firstToken: firstToken + by * MAX_SHOWN_TOKENS });
+  return (
+    <Card title="One row as the model gets it" note={`Row ${formatCount(result?.rowId ?? rowId)}`} actions={<RowStepper rowId={rowId} rowCount={table.rowCount} />}>
+      {(text.format === 'preference' || findings.length > 0) && (
+        <Inline gap={6}>
+          {text.format === 'preference' && (
+            <Segmented label="Side" value={String(part)} options={PART_NAMES.map((label, at) => ({ value: String(at), label }))} onChange={(value) => setPart(Number(value))} />
+          )}
+          {findings.map((id) => (
+            <Badge key={id} tone={TONES[FINDINGS[id].level]} title={FINDINGS[id].fix}>
+              {FINDINGS[id].title}
+            </Badge>
+          ))}
+        </Inline>
+      )}
+      {error && <Notice tone="warning">{error}</Notice>}
+      {shown?.failure !== undefined && <Notice tone="warning">This row gives no sequence. {shown.failure}</Notice>}
+      {shown && shown.failure === undefined && <RowPanes detail={shown} templated={Boolean(text.chat)} busy={pending} />}
+      {shown && (shown.tokenCount > MAX_SHOWN_TOKENS || firstToken > 0) && (
+        <Inline>
+          <Button disabled={firstToken === 0} onClick={() => turn(-1)}>
+            Earlier tokens
+          </Button>
+          <Button disabled={firstToken + MAX_SHOWN_TOKENS >= shown.tokenCount} onClick={() => turn(1)}>
+            Later tokens
+          </Button>
+          <span className="muted">From token {formatCount(result.firstToken)}</span>
+        </Inline>
+      )}
+    </Card>
+  );
+}

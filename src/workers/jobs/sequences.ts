@@ -1,0 +1,52 @@
+import { PromiseCache } from '../../lib/cache';
+import { AppError } from '../../lib/errors';
+import { formatCount } from '../../lib/format';
+import { TENSOR_NAMES } from '../../lib/sequences/collate';
+import { DocumentCache } from '../../lib/sequences/document-cache';
+import { layOutBatch, rankSequenceCount, sequencesNeeded } from '../../lib/sequences/layout';
+import { MAX_PREVIEW_TOKENS } from '../../lib/sequences/limits';
+import { planSequences } from '../../lib/sequences/plan';
+import { previewBatch, type BatchPreview } from '../../lib/sequences/preview';
+import type { Rules } from '../../lib/sequences/rules';
+import { openTokenizer } from '../../lib/tokenizer/open';
+import { heldRows, type HeldRows } from '../held-scan';
+import type { JobContext } from '../protocol';
+import { tableOf, type TableRef } from '../scan-task';
+import type { Encoder } from './tokens';
+
+export interface SequenceSource extends Encoder {
+  table: TableRef;
+  rules: Rules;
+}
+
+export interface ShownBatch extends BatchPreview {
+  batchIndex: number;
+  hasNext: boolean;
+}
+
+const caches = new PromiseCache<DocumentCache>(1);
+
+/** A batch past the last one gives the last one. */
+export async function preview(
+  { rows, input }: { rows: HeldRows; input: SequenceSource & { batchIndex: number } },
+  { transfer }: JobContext,
+): Promise<ShownBatch> {
+  const { table, text, rules } = input;
+  const { scan, rowIds } = heldRows(rows, rules);
+  // One batch more than is shown tells whether there is a next one.
+  const plan = planSequences(scan, rowIds, rules, sequencesNeeded(input.batchIndex + 1, rules));
+  const batchCount = Math.ceil(rankSequenceCount(plan.lengths.length, rules) / rules.batchSize);
+  const batchIndex = Math.max(0, Math.min(input.batchIndex, batchCount - 1));
+  const batch = layOutBatch(scan, plan, rules, batchIndex);
+  const size = batch.reduce((sum, { width }) => sum + width, 0);
+  if (size > MAX_PREVIEW_TOKENS) {
+    const reason = `This batch has ${formatCount(size)} tokens, and at most ${formatCount(MAX_PREVIEW_TOKENS)} are drawn.`;
+    throw new AppError({ reason, advice: 'Lower the batch size or the length to see it.' });
+  }
+  const tokenizer = await openTokenizer(input.tokenizer);
+  const key = JSON.stringify([table.key, input.tokenizer.key, text]);
+  const documents = await caches.get(key, async () => new DocumentCache(await tableOf(table), tokenizer, text));
+  const result = previewBatch(batch, await documents.idsFor(batch), rules, tokenizer.info);
+  transfer(result.special.buffer, ...TENSOR_NAMES.map((name) => result.tensors[name].buffer));
+  return { ...result, batchIndex, hasNext: batchIndex + 1 < batchCount };
+}

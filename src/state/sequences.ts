@@ -39,7 +39,11 @@ class HoldingLane {
     onTableChange(() => this.#lane.terminate());
   }
 
-  async run<Input, Output>(job: Job<{ rows: HeldRows; input: Input }, Output, never>, rows: ViewRows, input: Input): Promise<Output> {
+  async run<Input, Output, Update>(
+    job: Job<{ rows: HeldRows; input: Input }, Output, Update>,
+    rows: ViewRows,
+    input: Input,
+  ): Promise<Output> {
     const isHeld = this.#heldVersion === rows.version;
     this.#heldVersion = rows.version;
     try {
@@ -64,17 +68,30 @@ export const readBatch = (rows: ViewRows, source: SequenceSource, batchIndex: nu
 export const readLengths = (rows: ViewRows, added: AddedTokens): Promise<LengthSummary> =>
   figuresLane.run(figureJobs.lengths, rows, { ...added, shuffle: false, seed: 0 });
 
-export const readFigures = (rows: ViewRows, rules: Rules): Promise<Figures> => figuresLane.run(figureJobs.figures, rows, rules);
+export const readFigures = (rows: ViewRows, rules: Rules): Promise<Figures> =>
+  figuresLane.run(figureJobs.figures, rows, rules);
 
 export const readOtherFigures = (rows: ViewRows, rules: Rules): Promise<Figures> =>
   comparisonLane.run(figureJobs.figures, rows, rules);
 
-export async function readRowCells({ table, text }: Pick<Setup, 'table' | 'text'>, rowId: number, signal: AbortSignal): Promise<RowCells> {
+export async function readRowCells(
+  { table, text }: Pick<Setup, 'table' | 'text'>,
+  rowId: number,
+  signal: AbortSignal,
+): Promise<RowCells> {
   return (await dataLane.run(tokenJobs.readCells, { table: tableRef(table), rowIds: [rowId], text }, { signal }))[0]!;
 }
 
-export function readRowDetail({ encoder, rules }: Pick<Setup, 'encoder' | 'rules'>, cells: RowCells, firstToken: number): Promise<RowDetail> {
-  return tokenizerLane.run(tokenJobs.detail, { ...encoder, rules, cells, firstToken }, { watchdog: TOKENIZER_WATCHDOG });
+export function readRowDetail(
+  { encoder, rules }: Pick<Setup, 'encoder' | 'rules'>,
+  cells: RowCells,
+  firstToken: number,
+): Promise<RowDetail> {
+  return tokenizerLane.run(
+    tokenJobs.detail,
+    { ...encoder, rules, cells, firstToken },
+    { watchdog: TOKENIZER_WATCHDOG },
+  );
 }
 
 export function spellTokens(tokenizer: TokenizerSource, ids: number[]): Promise<Map<number, string>> {

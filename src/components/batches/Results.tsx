@@ -6,6 +6,7 @@ import { useCounts } from '../../state/token-scan';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/feedback';
 import { BatchCard } from './BatchCard';
+import { ExportSequences } from './ExportSequences';
 import { FindingsCard } from './FindingsCard';
 import { Overview } from './Overview';
 import { RowCard } from './RowCard';
@@ -37,11 +38,16 @@ export function Results({ setup }: { setup: Setup }) {
       [rows, usable, table, encoder, rules, batchIndex],
     ),
   );
-  const figured = useLatest(useMemo(() => (rows && usable ? () => readFigures(rows, rules) : undefined), [rows, usable, rules]));
+  const figured = useLatest(
+    useMemo(() => (rows && usable ? () => readFigures(rows, rules) : undefined), [rows, usable, rules]),
+  );
   const figures = usable ? figured.result : undefined;
   const busy = !exact || figured.pending || setup.pending;
   const failed = [batch, figured, lengths].filter((job) => job.error);
-  const rowId = pickedRow !== undefined && pickedRow < table.rowCount ? pickedRow : (batch.result?.sequences[0]?.pieces[0]?.rowId ?? 0);
+  const rowId =
+    pickedRow !== undefined && pickedRow < table.rowCount
+      ? pickedRow
+      : (batch.result?.sequences[0]?.pieces[0]?.rowId ?? 0);
 
   function pick(row: number): void {
     updateRecipe('view', { row });
@@ -53,9 +59,13 @@ export function Results({ setup }: { setup: Setup }) {
       <SetupNotices setup={setup} counts={counts} figures={figures} />
       <Overview
         {...{ setup, coverage, figures, busy }}
-        total={filtered || !exact ? { tokens: lengths.result?.totalTokens, exact: exact && !lengths.pending } : { tokens: counts?.totalTokens, exact }}
+        total={
+          filtered || !exact
+            ? { tokens: lengths.result?.totalTokens, exact: exact && !lengths.pending }
+            : { tokens: counts?.totalTokens, exact }
+        }
         summary={lengths.result}
-        actions={null}
+        actions={<ExportSequences setup={setup} rows={rows} figures={busy ? undefined : figures} />}
       />
       {failed.length > 0 && (
         <Notice tone="error" actions={<Button onClick={() => failed.forEach((job) => job.retry())}>Try again</Button>}>
@@ -63,15 +73,26 @@ export function Results({ setup }: { setup: Setup }) {
         </Notice>
       )}
       {usable && batch.result && (
-        <BatchCard setup={setup} batch={batch.result} busy={batch.pending} passCount={exact ? figures?.sequenceCount : undefined} onStep={setBatchIndex} onPick={pick} />
+        <BatchCard
+          setup={setup}
+          batch={batch.result}
+          busy={batch.pending}
+          passCount={exact ? figures?.sequenceCount : undefined}
+          onStep={setBatchIndex}
+          onPick={pick}
+        />
       )}
-      {counts && figures && <FindingsCard {...{ setup, counts, figures, coverage }} busy={busy || counts.status !== 'done'} />}
+      {counts && figures && (
+        <FindingsCard {...{ setup, counts, figures, coverage }} busy={busy || counts.status !== 'done'} />
+      )}
       {usable && table.rowCount > 0 && (
         <div ref={rowCard}>
           <RowCard setup={setup} rowId={rowId} scan={counts?.scan} />
         </div>
       )}
-      {usable && rows && counts?.status !== 'counting' && <StrategiesCard rows={rows} rules={rules} coverage={coverage} />}
+      {usable && rows && counts?.status !== 'counting' && (
+        <StrategiesCard rows={rows} rules={rules} coverage={coverage} />
+      )}
     </>
   );
 }

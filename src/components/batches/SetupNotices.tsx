@@ -8,7 +8,7 @@ import { Button } from '../ui/Button';
 import { Notice } from '../ui/feedback';
 import { changeSettings } from './labels';
 
-export const lacksPadToken = ({ rules }: Setup): boolean => rules.padId === undefined && rules.padding !== 'none';
+const lacksPadToken = ({ rules }: Setup): boolean => rules.padId === undefined && rules.padding !== 'none';
 
 function PadNotice({ setup }: { setup: Setup }) {
   const { name, vocabSize } = setup.tokenizer.info;
@@ -38,7 +38,11 @@ export function SetupNotices({ setup, counts, figures }: { setup: Setup; counts?
           {counts.error ?? 'Counting was stopped before the last row.'}
         </Notice>
       )}
-      {!setup.usable && <Notice tone="warning">No sequence can be made until the marked setting is mended. The lengths below still hold.</Notice>}
+      {!setup.usable && (
+        <Notice tone="warning">
+          No sequence can be made until the marked setting is mended. The lengths below still hold.
+        </Notice>
+      )}
       {lacksPadToken(setup) && <PadNotice setup={setup} />}
       {templateError > rowCount / 2 && (
         <Notice tone="error">
@@ -47,8 +51,9 @@ export function SetupNotices({ setup, counts, figures }: { setup: Setup; counts?
       )}
       {noStartToken + noEndToken > rowCount / 2 && (
         <Notice tone="warning">
-          Most rows ({formatPercent((noStartToken + noEndToken) / rowCount)}) are skipped for want of the start or end token. The presets assume
-          GPT-2: tokenizers such as Llama 3’s and Qwen’s fuse a full stop and a line break into one token.
+          Most rows ({formatPercent((noStartToken + noEndToken) / rowCount)}) are skipped for want of the start or end
+          token. The presets assume GPT-2: tokenizers such as Llama 3’s and Qwen’s fuse a full stop and a line break
+          into one token.
         </Notice>
       )}
       {setup.usable && setup.settings.length > (modelMaxLength ?? Infinity) && (
@@ -57,7 +62,9 @@ export function SetupNotices({ setup, counts, figures }: { setup: Setup; counts?
         </Notice>
       )}
       {figures?.rowCount === 0 && setup.table.rowCount > 0 && counts?.status === 'done' && (
-        <Notice actions={<Button onClick={clearQuery}>Clear the filters</Button>}>No row passes the search and the filters.</Notice>
+        <Notice actions={<Button onClick={clearQuery}>Clear the filters</Button>}>
+          No row passes the search and the filters.
+        </Notice>
       )}
     </>
   );

@@ -118,7 +118,11 @@ def read(path: str) -> None:
     sample_count = len(read_eval_log(path).samples)
     seconds = time.perf_counter() - start
     peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    print(json.dumps({"version": version("inspect-ai"), "samples": sample_count, "seconds": seconds, "peakBytes": peak_bytes}))
+    print(
+        json.dumps(
+            {"version": version("inspect-ai"), "samples": sample_count, "seconds": seconds, "peakBytes": peak_bytes}
+        )
+    )
     # Freeing millions of objects one by one would take longer than reading them.
     sys.stdout.flush()
     os._exit(0)

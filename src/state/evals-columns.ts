@@ -21,7 +21,12 @@ export function queryUsesEvalColumns({ filters, sort }: Query): boolean {
 }
 
 const labels = (names: readonly string[], values: Uint8Array) =>
-  ({ type: { kind: 'label', names: [...names] }, typeName: 'label', values, nullValue: NO_LABEL }) satisfies Partial<LiveColumn>;
+  ({
+    type: { kind: 'label', names: [...names] },
+    typeName: 'label',
+    values,
+    nullValue: NO_LABEL,
+  }) satisfies Partial<LiveColumn>;
 
 /** Every epoch of a sample, on both sides, gets the sample's value. Rows of other logs keep what `values` has. */
 function byPair<Values extends Uint8Array | Float64Array>(
@@ -41,7 +46,9 @@ export function putEvalColumns({ rows, comparison }: Analysis): void {
   putDerived({ ...common, name: EVAL_COLUMNS.outcome, ...labels(OUTCOMES, outcomes) });
   if (!comparison) return [EVAL_COLUMNS.change, EVAL_COLUMNS.difference, EVAL_COLUMNS.mismatch].forEach(removeDerived);
 
-  const changes = byPair(comparison, new Uint8Array(rows.length).fill(NO_LABEL), (pair) => CHANGES.indexOf(pair.change));
+  const changes = byPair(comparison, new Uint8Array(rows.length).fill(NO_LABEL), (pair) =>
+    CHANGES.indexOf(pair.change),
+  );
   putDerived({ ...common, name: EVAL_COLUMNS.change, ...labels(CHANGES, changes) });
   putDerived({
     ...common,

@@ -29,9 +29,12 @@ function differenceNote({ difference: { count, mean, standardError } }: Comparis
 /** Why a comparison has nothing to pair. */
 function whyUnpaired({ score, sides }: Analysis, { pairs }: Comparison): string {
   const [first, second] = sides.map(({ runs }) => runs.map(({ task }) => task));
-  if (!first!.some((task) => second!.includes(task))) return 'These runs are of different tasks. Choose two of one task.';
+  if (!first!.some((task) => second!.includes(task)))
+    return 'These runs are of different tasks. Choose two of one task.';
   if (!pairs.some(({ rows }) => rows.every((epochs) => epochs.length > 0))) return 'These runs share no sample id.';
-  return score === undefined ? 'No sample has a score.' : `No sample has a number for ${score} in both runs. Choose another scorer.`;
+  return score === undefined
+    ? 'No sample has a score.'
+    : `No sample has a number for ${score} in both runs. Choose another scorer.`;
 }
 
 export function CompareCard({ analysis, comparison }: { analysis: Analysis; comparison: Comparison }) {
@@ -40,10 +43,22 @@ export function CompareCard({ analysis, comparison }: { analysis: Analysis; comp
   const mismatched = pairs.filter(({ mismatches }) => mismatches.length > 0);
   const actions = (name: string, chosen: Pair[], onFilter: () => void) => (
     <Inline gap={4} style={{ flexWrap: 'nowrap', justifyContent: 'end' }}>
-      <Button variant="quiet" icon={<Filter />} aria-label={`Show rows: ${name}`} disabled={chosen.length === 0} onClick={onFilter}>
+      <Button
+        variant="quiet"
+        icon={<Filter />}
+        aria-label={`Show rows: ${name}`}
+        disabled={chosen.length === 0}
+        onClick={onFilter}
+      >
         Show rows
       </Button>
-      <Button variant="quiet" icon={<Columns2 />} aria-label={`Side by side: ${name}`} disabled={chosen.length === 0} onClick={() => setReading(chosen)}>
+      <Button
+        variant="quiet"
+        icon={<Columns2 />}
+        aria-label={`Side by side: ${name}`}
+        disabled={chosen.length === 0}
+        onClick={() => setReading(chosen)}
+      >
         Side by side
       </Button>
     </Inline>
@@ -52,12 +67,19 @@ export function CompareCard({ analysis, comparison }: { analysis: Analysis; comp
     showRows({ kind: 'oneOf', column: EVAL_COLUMNS.mismatch, values: [true], label: 'Input or target differs' });
 
   return (
-    <Card title="Compare runs" note={`All ${plural(pairs.length, 'sample')}, joined by task and id. Higher is taken to be better.`}>
+    <Card
+      title="Compare runs"
+      note={`All ${plural(pairs.length, 'sample')}, joined by task and id. Higher is taken to be better.`}
+    >
       {difference.count === 0 ? (
         <Notice tone="warning">{whyUnpaired(analysis, comparison)}</Notice>
       ) : (
         <Stats>
-          <Stat label="Paired difference" value={spellEstimate(difference, spellChange)} note={differenceNote(comparison)} />
+          <Stat
+            label="Paired difference"
+            value={spellEstimate(difference, spellChange)}
+            note={differenceNote(comparison)}
+          />
           <Stat label="Baseline mean" value={spellEstimate(comparison.baseline)} note={analysis.sides[0]!.label} />
           <Stat label="Candidate mean" value={spellEstimate(comparison.candidate)} note={analysis.sides[1]!.label} />
           <Stat label="Paired samples" value={formatCount(difference.count)} note="scored in both runs" />
@@ -65,7 +87,8 @@ export function CompareCard({ analysis, comparison }: { analysis: Analysis; comp
       )}
       {mismatched.length > 0 && (
         <Notice tone="warning" actions={actions('input or target differs', mismatched, showMismatched)}>
-          {plural(mismatched.length, 'sample has', 'samples have')} the same id in both runs, but another input or target.
+          {plural(mismatched.length, 'sample has', 'samples have')} the same id in both runs, but another input or
+          target.
         </Notice>
       )}
       <DataTable label="Samples by change">
@@ -97,7 +120,11 @@ export function CompareCard({ analysis, comparison }: { analysis: Analysis; comp
                     {countWith(ending, 0)} → {countWith(ending, 1)}
                   </td>
                 ))}
-                <td>{actions(change, chosen, () => showRows({ kind: 'oneOf', column: EVAL_COLUMNS.change, values: [change] }))}</td>
+                <td>
+                  {actions(change, chosen, () =>
+                    showRows({ kind: 'oneOf', column: EVAL_COLUMNS.change, values: [change] }),
+                  )}
+                </td>
               </tr>
             );
           })}

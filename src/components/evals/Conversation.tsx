@@ -15,7 +15,8 @@ const MAX_ADDRESS_LENGTH = 300;
 function mediaValue(address: string): Value {
   const prefix = DATA_ADDRESS.exec(address)?.[0];
   try {
-    if (prefix) return new Map([['bytes', Uint8Array.from(atob(address.slice(prefix.length)), (byte) => byte.charCodeAt(0))]]);
+    if (prefix)
+      return new Map([['bytes', Uint8Array.from(atob(address.slice(prefix.length)), (byte) => byte.charCodeAt(0))]]);
   } catch {
     // Not base64 after all, as when Inspect has removed the image.
   }
@@ -29,7 +30,10 @@ function MediaPart({ kind, address }: { kind: 'image' | 'audio'; address: string
 /** A tool's error is `{type, message}`, or a string in old logs. */
 function ToolError({ error }: { error: Value }) {
   if (!error) return null;
-  const text = error instanceof Map ? [valueAt(error, 'type'), valueAt(error, 'message')].filter(Boolean).map(asText).join(': ') : asText(error);
+  const text =
+    error instanceof Map
+      ? [valueAt(error, 'type'), valueAt(error, 'message')].filter(Boolean).map(asText).join(': ')
+      : asText(error);
   return (
     <div className={styles.toolError}>
       <strong>Error</strong>
@@ -61,7 +65,11 @@ function Part({ part }: { part: Value }) {
 
 function Message({ message }: { message: Value }) {
   const field = (name: string) => valueAt(message, name);
-  const [content, reasoning, tool] = [field('content') ?? '', asString(field('reasoning')), asString(field('function'))];
+  const [content, reasoning, tool] = [
+    field('content') ?? '',
+    asString(field('reasoning')),
+    asString(field('function')),
+  ];
   return (
     <MessageFrame speaker={asText(field('role'))} note={tool && `· ${tool}`}>
       {reasoning && <Reasoning text={reasoning} />}

@@ -7,7 +7,14 @@ import { Bars, SideHeaders } from './charts';
 import styles from './evals.module.css';
 
 export function DistributionCard({ analysis: { sides }, score }: { analysis: Analysis; score: string }) {
-  const bars = useMemo(() => scoreDistribution(sides.map(({ rows }) => rows), score), [sides, score]);
+  const bars = useMemo(
+    () =>
+      scoreDistribution(
+        sides.map(({ rows }) => rows),
+        score,
+      ),
+    [sides, score],
+  );
   const shares = bars.map(({ counts }) => counts.map((count, side) => count / sides[side]!.rows.length || 0));
   const largest = Math.max(...shares.flat());
   return (

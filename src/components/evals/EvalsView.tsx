@@ -20,9 +20,17 @@ const chooseLogs = <Button onClick={() => pick('files')}>Choose logs</Button>;
 
 function Reading({ rowCount }: { rowCount: number }) {
   const { readCount, stopped } = useEvals();
-  if (!stopped) return <Notice>Reading scores: {formatCount(readCount)} of {plural(rowCount, 'row')}…</Notice>;
+  if (!stopped)
+    return (
+      <Notice>
+        Reading scores: {formatCount(readCount)} of {plural(rowCount, 'row')}…
+      </Notice>
+    );
   return (
-    <Notice tone={stopped.error ? 'error' : 'info'} actions={<Button onClick={() => void loadEvals()}>Read scores</Button>}>
+    <Notice
+      tone={stopped.error ? 'error' : 'info'}
+      actions={<Button onClick={() => void loadEvals()}>Read scores</Button>}
+    >
       {stopped.error ?? 'The scores were not read, so only what the logs recorded is shown.'}
     </Notice>
   );
@@ -32,7 +40,8 @@ export function EvalsView() {
   const table = useDataset((state) => state.table);
   const runs = useEvals((state) => state.runs);
   const analysis = useEvals((state) => state.analysis);
-  if (!table) return <NeedsDataset>Open Inspect logs (.eval or .json) to see their scores and compare runs.</NeedsDataset>;
+  if (!table)
+    return <NeedsDataset>Open Inspect logs (.eval or .json) to see their scores and compare runs.</NeedsDataset>;
   if (table.kind !== 'eval') {
     return (
       <EmptyState icon={<ClipboardCheck />} title="This dataset is not an eval log" actions={chooseLogs}>

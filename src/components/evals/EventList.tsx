@@ -10,7 +10,15 @@ import styles from './transcript.module.css';
 const MAX_INDENT_LEVELS = 6;
 const INDENT_PX = 12;
 /** The first of these that an event has says what it is about. */
-const SUBJECTS = [['function'], ['model'], ['name'], ['score', 'value'], ['message', 'message'], ['message'], ['source']];
+const SUBJECTS = [
+  ['function'],
+  ['model'],
+  ['name'],
+  ['score', 'value'],
+  ['message', 'message'],
+  ['message'],
+  ['source'],
+];
 
 interface Line {
   event: Value;
@@ -40,7 +48,9 @@ function Title({ event, startMs }: { event: Value; startMs: number }) {
   const seconds = (timeOf(event) - startMs) / 1000;
   return (
     <>
-      <span className={styles.eventKind}>{kind === 'span_begin' ? asText(valueAt(event, 'type') ?? 'span') : kind}</span>
+      <span className={styles.eventKind}>
+        {kind === 'span_begin' ? asText(valueAt(event, 'type') ?? 'span') : kind}
+      </span>
       <span className={styles.eventSubject}>{subject !== undefined && asText(subject).slice(0, 200)}</span>
       {valueAt(event, 'error') !== null && <Badge tone="error">error</Badge>}
       {!Number.isNaN(seconds) && <span>{seconds.toFixed(2)} s</span>}

@@ -19,7 +19,14 @@ export function GroupsCard({ analysis: { sides, score } }: { analysis: Analysis 
     return [...metadata, { value: BY_LENGTH, label: 'Output length (characters)' }];
   }, [sides]);
   const by = options.find(({ value }) => value === chosen) ?? options[0]!;
-  const { groups, omittedCount } = useMemo(() => groupScores(sides.map(({ rows }) => rows), by.value), [sides, by.value]);
+  const { groups, omittedCount } = useMemo(
+    () =>
+      groupScores(
+        sides.map(({ rows }) => rows),
+        by.value,
+      ),
+    [sides, by.value],
+  );
   const means = groups.flatMap(({ estimates }) => estimates.map(({ mean }) => mean)).filter(Number.isFinite);
   const [min, max] = [Math.min(0, ...means), Math.max(1, ...means)];
   const picker = (
@@ -32,7 +39,11 @@ export function GroupsCard({ analysis: { sides, score } }: { analysis: Analysis 
     />
   );
   return (
-    <Card title="Scores by group" note={`All scored rows: the mean of ${score} ± its standard error, over n samples.`} actions={picker}>
+    <Card
+      title="Scores by group"
+      note={`All scored rows: the mean of ${score} ± its standard error, over n samples.`}
+      actions={picker}
+    >
       {groups.length === 0 ? (
         <p className="muted">This score has no numbers to average here. Choose another scorer or run.</p>
       ) : (
@@ -54,7 +65,11 @@ export function GroupsCard({ analysis: { sides, score } }: { analysis: Analysis 
               <tr key={index}>
                 <th scope="row" className={styles.label}>
                   {filter ? (
-                    <Button variant="link" title="Show these rows" onClick={() => showRows(sideFilter(...sides), filter)}>
+                    <Button
+                      variant="link"
+                      title="Show these rows"
+                      onClick={() => showRows(sideFilter(...sides), filter)}
+                    >
                       {label || '(empty)'}
                     </Button>
                   ) : (

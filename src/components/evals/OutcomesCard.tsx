@@ -33,7 +33,9 @@ export function OutcomesCard({ analysis: { sides } }: { analysis: Analysis }) {
                     variant="link"
                     disabled={counts[index] === 0}
                     title={`Show these rows of ${side.label}`}
-                    onClick={() => showRows(sideFilter(side), { kind: 'oneOf', column: EVAL_COLUMNS.outcome, values: [outcome] })}
+                    onClick={() =>
+                      showRows(sideFilter(side), { kind: 'oneOf', column: EVAL_COLUMNS.outcome, values: [outcome] })
+                    }
                   >
                     {formatCount(counts[index]!)}
                   </Button>

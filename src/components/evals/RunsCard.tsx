@@ -22,7 +22,8 @@ function RecordedMetrics({ run }: { run: OpenRun }) {
   if (byScore.size === 0) return <span className="muted">none</span>;
   return Array.from(byScore, ([score, metrics]) => (
     <div key={score}>
-      <span className="muted">{score}:</span> {metrics.map(({ name, value }) => `${name} ${spellScore(value)}`).join(', ')}
+      <span className="muted">{score}:</span>{' '}
+      {metrics.map(({ name, value }) => `${name} ${spellScore(value)}`).join(', ')}
     </div>
   ));
 }
@@ -48,12 +49,20 @@ function RunRow({ run, analysis }: { run: OpenRun; analysis?: Analysis }) {
         <Button variant="link" onClick={() => showRows({ kind: 'oneOf', column: 'log', values: [run.path] })}>
           {run.path}
         </Button>
-        <div className="muted">{[run.task, run.created?.slice(0, 16).replace('T', ' ')].filter(Boolean).join(' · ')}</div>
+        <div className="muted">
+          {[run.task, run.created?.slice(0, 16).replace('T', ' ')].filter(Boolean).join(' · ')}
+        </div>
       </th>
       <td>{run.model}</td>
       <td>
-        <Badge tone={STATUS_TONES.get(run.status) ?? 'warning'}>{run.status === 'started' ? 'unfinished' : run.status}</Badge>
-        {run.error && <div className={styles.runError} title={run.error}>{run.error}</div>}
+        <Badge tone={STATUS_TONES.get(run.status) ?? 'warning'}>
+          {run.status === 'started' ? 'unfinished' : run.status}
+        </Badge>
+        {run.error && (
+          <div className={styles.runError} title={run.error}>
+            {run.error}
+          </div>
+        )}
       </td>
       <td data-numeric>
         {formatCount(rowCount)}

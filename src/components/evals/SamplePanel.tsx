@@ -1,7 +1,7 @@
 import { ChevronsDown, ChevronsUp, Columns2, Type } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { useEvals } from '../../state/evals';
-import { stepToFailure, stepToSample } from '../../state/evals-steps';
+import { stepToFailure } from '../../state/evals-steps';
 import { useRecipe } from '../../state/recipe';
 import { readRow } from '../../state/rows';
 import { useTokenizer } from '../../state/tokenizer';
@@ -9,18 +9,15 @@ import { TokenizedText } from '../tokenize/TokenizedText';
 import { Button, IconButton } from '../ui/Button';
 import { Inline } from '../ui/layout';
 import { MatchesContext, TextRendererContext } from '../ui/LongText';
+import { isShortcut } from '../ui/shortcut';
 import { useJob } from '../ui/useJob';
 import { SideBySide } from './SideBySide';
 import styles from './transcript.module.css';
 import { TranscriptView } from './TranscriptView';
-import { useStepKeys } from './useStepKeys';
 
-const KEYS = {
-  j: () => stepToSample(1),
-  k: () => stepToSample(-1),
-  f: () => void stepToFailure(1),
-  F: () => void stepToFailure(-1),
-};
+function stepOnKey(event: KeyboardEvent): void {
+  if (isShortcut(event) && event.key.toLowerCase() === 'f') void stepToFailure(event.shiftKey ? -1 : 1);
+}
 
 const inTokens = (text: string) => <TokenizedText text={text} />;
 
@@ -44,17 +41,30 @@ export function SamplePanel({ rowId }: { rowId: number }) {
   const matches = useMatches(rowId);
   const pairs = analysis?.comparison?.pairs ?? [];
   const position = pairs.findIndex(({ rows }) => rows.some((epochs) => epochs.some((row) => row.rowId === rowId)));
-  useStepKeys(KEYS);
+  useEffect(() => {
+    window.addEventListener('keydown', stepOnKey);
+    return () => window.removeEventListener('keydown', stepOnKey);
+  }, []);
   return (
     <>
       <Inline gap={4}>
-        <Button icon={<ChevronsDown />} aria-keyshortcuts="f" onClick={KEYS.f}>
+        <Button icon={<ChevronsDown />} aria-keyshortcuts="f" onClick={() => void stepToFailure(1)}>
           Next failure
         </Button>
-        <IconButton label="Previous failure" icon={<ChevronsUp />} aria-keyshortcuts="Shift+F" onClick={KEYS.F} />
+        <IconButton
+          label="Previous failure"
+          icon={<ChevronsUp />}
+          aria-keyshortcuts="Shift+F"
+          onClick={() => void stepToFailure(-1)}
+        />
         {position >= 0 && <IconButton label="Side by side" icon={<Columns2 />} onClick={() => setComparing(true)} />}
         {hasTokenizer && (
-          <IconButton label="Show tokens" icon={<Type />} aria-pressed={showsTokens} onClick={() => setShowsTokens(!showsTokens)} />
+          <IconButton
+            label="Show tokens"
+            icon={<Type />}
+            aria-pressed={showsTokens}
+            onClick={() => setShowsTokens(!showsTokens)}
+          />
         )}
         <span className={styles.keys}>
           <kbd>J</kbd> <kbd>K</kbd> samples · <kbd>F</kbd> <kbd>⇧F</kbd> failures

@@ -7,7 +7,11 @@ import styles from './evals.module.css';
 export function SettingsCard({ baseline, candidate }: { baseline: Side; candidate: Side }) {
   const changes = differingSettings(baseline, candidate);
   return (
-    <Card title="Settings that differ" note="From the logs’ headers, without ids and times." className={styles.settings}>
+    <Card
+      title="Settings that differ"
+      note="From the logs’ headers, without ids and times."
+      className={styles.settings}
+    >
       {changes.length === 0 ? (
         <p className="muted">The two runs recorded the same settings.</p>
       ) : (
@@ -25,7 +29,9 @@ export function SettingsCard({ baseline, candidate }: { baseline: Side; candidat
                   {change.name}
                 </th>
                 {[change.baseline, change.candidate].map((value, side) => (
-                  <td key={side}>{value === undefined ? <span className="muted">not set</span> : <LongText text={value} mono />}</td>
+                  <td key={side}>
+                    {value === undefined ? <span className="muted">not set</span> : <LongText text={value} mono />}
+                  </td>
                 ))}
               </tr>
             ))}

@@ -32,7 +32,9 @@ function Entry({ name, value }: { name: string; value: Value }) {
 function Score({ name, score }: { name: string; score: Value }) {
   const value = valueAt(score, 'value');
   const number = scoreNumber(value);
-  const others = Array.from(asMap(score)).filter(([key, item]) => key !== 'value' && !(Array.isArray(item) && !item.length));
+  const others = Array.from(asMap(score)).filter(
+    ([key, item]) => key !== 'value' && !(Array.isArray(item) && !item.length),
+  );
   return (
     <section aria-label={`Score ${name}`} className={styles.score}>
       <div className={styles.scoreHead}>
@@ -80,14 +82,23 @@ function summary({ model, sample }: Transcript): string {
   const seconds = asNumber(valueAt(sample, 'total_time'));
   const usage = Array.from(asMap(valueAt(sample, 'model_usage')).values());
   const tokenCount = usage.reduce<number>((sum, own) => sum + (asNumber(valueAt(own, 'total_tokens')) ?? 0), 0);
-  return [model, tokenCount && plural(tokenCount, 'token'), seconds && formatDuration(seconds)].filter(Boolean).join(' · ');
+  return [model, tokenCount && plural(tokenCount, 'token'), seconds && formatDuration(seconds)]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 function Loaded({ transcript }: { transcript: Transcript }) {
   const { sample, task } = transcript;
   const field = (name: string) => valueAt(sample, name);
   const [messages, events, input] = [asList(field('messages')), asList(field('events')), field('input')];
-  const asked = Array.isArray(input) ? input : [new Map<string, Value>([['role', 'user'], ['content', input]])];
+  const asked = Array.isArray(input)
+    ? input
+    : [
+        new Map<string, Value>([
+          ['role', 'user'],
+          ['content', input],
+        ]),
+      ];
   const metadata = asMap(field('metadata'));
   return (
     <>
@@ -108,7 +119,9 @@ function Loaded({ transcript }: { transcript: Transcript }) {
       {metadata.size > 0 && <Fold title={`Metadata (${metadata.size})`}>{() => <JsonTree value={metadata} />}</Fold>}
       {events.length > 0 && <Fold title="Events">{() => <EventList events={events} />}</Fold>}
       <Fold title="Other fields">
-        {() => <JsonTree value={new Map(Array.from(sample).filter(([name]) => !DRAWN_FIELDS.has(name)))} openDepth={0} />}
+        {() => (
+          <JsonTree value={new Map(Array.from(sample).filter(([name]) => !DRAWN_FIELDS.has(name)))} openDepth={0} />
+        )}
       </Fold>
     </>
   );

@@ -58,7 +58,7 @@ export class LogSet {
 
   /** In the order given. Neighbours in one log are read together. */
   async *rows(rowIds: readonly number[], options?: ReadSamplesOptions): AsyncGenerator<LogRow> {
-    for (let next = 0; next < rowIds.length; ) {
+    for (let next = 0; next < rowIds.length;) {
       const index = this.#parts.findIndex(({ rowEnd }) => rowIds[next]! < rowEnd);
       if (index < 0) throw new AppError({ reason: `There is no row ${rowIds[next]}.` });
       const { file, rowStart, rowEnd } = this.#parts[index]!;

@@ -6,7 +6,7 @@ import { latestSignal } from './activity';
 import { useDataset } from './dataset';
 import { useDerived } from './derived';
 import { valuesKey, type Sources } from './query-scan';
-import { drawSample, findAllowed, findMatches, sortSelection } from './query-steps';
+import { findRows, sortSelection, type Preview } from './query-steps';
 import { useRecipe } from './recipe';
 import { ALL_ROWS, useSelection } from './selection';
 
@@ -32,36 +32,14 @@ const nextRun = latestSignal();
 let runningKey: string | undefined;
 let refreshTimer: ReturnType<typeof setTimeout> | undefined;
 
-/** The ids that are allowed, of `rowIds` or of all rows. */
-function restrict(rowIds: Uint32Array | null, allowed: Uint8Array): Uint32Array {
-  const passed = new Uint32Array(rowIds?.length ?? allowed.length);
-  let count = 0;
-  for (let at = 0; at < passed.length; at++) {
-    const rowId = rowIds ? rowIds[at]! : at;
-    if (allowed[rowId]) passed[count++] = rowId;
-  }
-  return passed.slice(0, count);
-}
-
 const narrows = (plan: QueryPlan) =>
   Boolean(plan.scan ?? plan.sample) || plan.derivedFilters.length + plan.duplicates.length > 0;
 
-async function execute(sources: Sources, plan: QueryPlan, preview: (rows: () => Uint32Array | null) => void) {
-  const allowed = await findAllowed(sources, plan);
-  let ascending: Uint32Array | null = null;
-  if (plan.scan) {
-    // No row is sure to be in a sample before the end.
-    const onGrow = (rowIds: Uint32Array) =>
-      plan.sample ?? preview(() => (allowed ? restrict(rowIds, allowed) : rowIds));
-    const { rowIds, faultCount } = await findMatches(sources, plan.scan, onGrow);
-    sources.signal.throwIfAborted();
-    useQueryRun.setState({ faultCount });
-    ascending = rowIds;
-  }
-  if (allowed) ascending = restrict(ascending, allowed);
-  if (plan.sample) ascending = await drawSample(sources, ascending, plan.sample);
-  if (!plan.sort) return { rowIds: ascending, ascending };
+async function execute(sources: Sources, plan: QueryPlan, preview: Preview) {
+  const { ascending, faultCount } = await findRows(sources, plan, preview);
   sources.signal.throwIfAborted();
+  useQueryRun.setState({ faultCount });
+  if (!plan.sort) return { rowIds: ascending, ascending };
   useQueryRun.setState({ phase: 'sorting' });
   preview(() => ascending);
   return { rowIds: await sortSelection(sources, ascending, plan.sort), ascending };
@@ -79,7 +57,7 @@ async function run(sources: Sources, plan: QueryPlan, key: string): Promise<void
   };
   // When only a derived column has changed, the old rows stay until the new ones are final.
   const isNew = key !== useSelection.getState().key || useSelection.getState().rowIds?.length === 0;
-  const preview = (rows: () => Uint32Array | null) => void (pending = isNew ? rows : undefined);
+  const preview: Preview = (rows) => void (pending = isNew ? rows : undefined);
   preview(() => (narrows(plan) ? NO_ROWS : null));
   useQueryRun.setState({ ...IDLE, phase: 'finding', searchProblem, problems, awaited }, true);
   useSelection.setState({ complete: false });
@@ -139,10 +117,8 @@ function refreshSoon(): void {
   }, REFRESH_MS);
 }
 
-/** Call it once. */
-export function startQueries(): void {
-  useRecipe.subscribe(({ query }, before) => query !== before.query && follow());
-  useDataset.subscribe(follow);
-  useDerived.subscribe(() => (follow(), refreshSoon()));
-  follow();
-}
+useRecipe.subscribe(({ query }, before) => query !== before.query && follow());
+useDataset.subscribe(follow);
+useDerived.subscribe(() => (follow(), refreshSoon()));
+// This module loads on demand, perhaps after a link has set a query.
+follow();

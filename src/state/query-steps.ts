@@ -4,7 +4,7 @@ import type { Conditions } from '../lib/query/match';
 import { conditionColumns, OCCURRENCE, runsRegex, type QueryPlan } from '../lib/query/plan';
 import type { RowKeys } from '../lib/query/sort-keys';
 import { keyBuffers, sortRows } from '../lib/query/sort-rows';
-import type { Sample, Sort, Target } from '../lib/recipe/query';
+import type { Sort, Target } from '../lib/recipe/query';
 import { pool } from '../workers/pool';
 import { jobsOf } from '../workers/protocol';
 import { track } from './activity';
@@ -36,7 +36,7 @@ async function remembered<Result>(key: unknown, make: () => Promise<Result>): Pr
   return result;
 }
 
-export interface Matches {
+interface Matches {
   /** Ascending. */
   rowIds: Uint32Array;
   /** Rows that could not be read, and so were taken as nulls. */
@@ -98,7 +98,7 @@ async function scanMatches(
   return { rowIds: rowIds.slice(0, count), faultCount };
 }
 
-export function findMatches(
+function findMatches(
   sources: Sources,
   conditions: Conditions,
   onGrow: (rowIds: Uint32Array) => void,
@@ -128,7 +128,7 @@ function findOccurrences(sources: Sources, target: Target): Promise<Uint8Array> 
 }
 
 /** By row id, 1 for the rows that pass the filters on derived columns and on duplicates. Undefined if there are none. */
-export async function findAllowed(
+async function findAllowed(
   sources: Sources,
   { derivedFilters, duplicates }: QueryPlan,
 ): Promise<Uint8Array | undefined> {
@@ -155,12 +155,38 @@ export async function findAllowed(
   return allowed;
 }
 
-export function drawSample(
-  { table, signal }: Sources,
-  rowIds: Uint32Array | null,
-  sample: Sample,
-): Promise<Uint32Array> {
-  return pool.run(orderJobs.sample, { rows: rowIds ?? table.rowCount, sample }, { signal });
+/** The ids that are allowed, of `rowIds` or of all rows. */
+function restrict(rowIds: Uint32Array | null, allowed: Uint8Array): Uint32Array {
+  const passed = new Uint32Array(rowIds?.length ?? allowed.length);
+  let count = 0;
+  for (let at = 0; at < passed.length; at++) {
+    const rowId = rowIds ? rowIds[at]! : at;
+    if (allowed[rowId]) passed[count++] = rowId;
+  }
+  return passed.slice(0, count);
+}
+
+/** Offers the rows found so far. They are worked out only if they come to be shown. */
+export type Preview = (rows: () => Uint32Array | null) => void;
+
+/** Every step but the sort. `ascending` is null for every row. */
+export async function findRows(
+  sources: Sources,
+  plan: QueryPlan,
+  preview?: Preview,
+): Promise<{ ascending: Uint32Array | null; faultCount: number }> {
+  const { table, signal } = sources;
+  const { scan, sample } = plan;
+  const allowed = await findAllowed(sources, plan);
+  const onGrow = (rowIds: Uint32Array) => {
+    // No row is sure to be in a sample before the end.
+    if (!sample) preview?.(() => (allowed ? restrict(rowIds, allowed) : rowIds));
+  };
+  const matches = scan && (await findMatches(sources, scan, onGrow));
+  let ascending = matches?.rowIds ?? null;
+  if (allowed) ascending = restrict(ascending, allowed);
+  if (sample) ascending = await pool.run(orderJobs.sample, { rows: ascending ?? table.rowCount, sample }, { signal });
+  return { ascending, faultCount: matches?.faultCount ?? 0 };
 }
 
 export function sortSelection(sources: Sources, ascending: Uint32Array | null, sort: Sort): Promise<Uint32Array> {

@@ -1,3 +1,90 @@
+import { Dices, Download, ListFilter } from 'lucide-react';
+import { lazy, Suspense, useId, useState } from 'react';
+import { formatCount, plural } from '../../lib/format';
+import { useDataset } from '../../state/dataset';
+import { useQueryRun, type QueryRun } from '../../state/query-run';
+import { useSelection } from '../../state/selection';
+import { Button } from '../ui/Button';
+import { Popover } from '../ui/Popover';
+import { Chips } from './Chips';
+import { FilterForm } from './FilterForm';
+import styles from './QueryBar.module.css';
+import { QueryNotices } from './QueryNotices';
+import { SampleForm } from './SampleForm';
+import { SearchBox } from './SearchBox';
+import { useColumns } from './useColumns';
+
+const ExportRowsDialog = lazy(async () => ({ default: (await import('../export/ExportRowsDialog')).ExportRowsDialog }));
+
+function whyUnfinished({ phase, awaited }: QueryRun): string {
+  if (phase === 'finding') return 'so far…';
+  if (phase === 'sorting') return 'being sorted…';
+  return phase === 'idle' && awaited.length > 0 ? `so far, waiting for ${awaited.join(', ')}` : 'so far';
+}
+
+function RowCount() {
+  const table = useDataset((state) => state.table);
+  const { rowIds, complete } = useSelection();
+  const run = useQueryRun();
+  if (!table) return null;
+  const all = plural(table.rowCount, 'row');
+  const count =
+    rowIds && (!complete || rowIds.length < table.rowCount) ? `${formatCount(rowIds.length)} of ${all}` : all;
+  const final = complete && table.complete;
+  return (
+    <output aria-label="Row count" aria-busy={!final} className={styles.count}>
+      {count}
+      {!final && <span className="muted"> {table.complete ? whyUnfinished(run) : 'so far…'}</span>}
+    </output>
+  );
+}
+
 export function QueryBar() {
-  return null;
+  const columns = useColumns();
+  const indexed = useDataset((state) => state.table?.complete);
+  const complete = useSelection((selection) => selection.complete);
+  const selectionKey = useSelection((selection) => selection.key);
+  const searchProblem = useQueryRun((run) => run.searchProblem);
+  const problemId = useId();
+  const [exporting, setExporting] = useState(false);
+  return (
+    <div className={styles.bar}>
+      <div className={styles.controls}>
+        <SearchBox problemId={searchProblem && problemId} />
+        <Popover
+          label="New filter"
+          widthPx={300}
+          trigger={(props) => (
+            <Button variant="quiet" icon={<ListFilter />} disabled={columns.length === 0} {...props}>
+              Filter
+            </Button>
+          )}
+        >
+          {(close) => <FilterForm columns={columns} onDone={close} />}
+        </Popover>
+        <Popover
+          label="Random sample"
+          widthPx={300}
+          trigger={(props) => (
+            <Button variant="quiet" icon={<Dices />} {...props}>
+              Sample
+            </Button>
+          )}
+        >
+          {(close) => <SampleForm onDone={close} />}
+        </Popover>
+        <RowCount />
+        <Button icon={<Download />} disabled={!indexed || !complete} onClick={() => setExporting(true)}>
+          Export rows
+        </Button>
+      </div>
+      <Chips />
+      <QueryNotices searchProblemId={problemId} />
+      <Suspense>
+        {exporting && indexed && complete && (
+          <ExportRowsDialog key={selectionKey} onClose={() => setExporting(false)} />
+        )}
+      </Suspense>
+    </div>
+  );
 }

@@ -1,0 +1,48 @@
+import { useMemo, useState } from 'react';
+import { formatCount } from '../../lib/format';
+import { useDataset } from '../../state/dataset';
+import { useDerived } from '../../state/derived';
+import { rowsSource } from '../../state/export-rows';
+import { useSelection } from '../../state/selection';
+import { Checkbox } from '../ui/fields';
+import { Disclosure } from '../ui/layout';
+import { ExportDialog } from './ExportDialog';
+import styles from './ExportDialog.module.css';
+
+/** Rendered only while the table and the selection are complete. */
+export function ExportRowsDialog({ onClose }: { onClose: () => void }) {
+  const stored = useDataset((state) => state.table!.columns);
+  const derived = useDerived((state) => state.columns).filter(({ hidden }) => !hidden);
+  const isWhole = useSelection(({ rowIds }) => rowIds === null);
+  const [names, setNames] = useState(() => stored.map(({ name }) => name));
+  const source = useMemo(() => rowsSource(names), [names]);
+  const offered = [
+    ...stored.map(({ name }) => ({ name, label: name, ready: true })),
+    ...derived.map(({ name, complete }) => ({
+      name,
+      label: `${name} (${complete ? 'computed' : 'not finished'})`,
+      ready: complete,
+    })),
+  ];
+  return (
+    <ExportDialog title="Export rows" source={source} disabled={names.length === 0} onClose={onClose}>
+      <p>
+        <b>{source.label}</b>
+        {isWhole ? ': the whole table.' : ': the current view, in its order.'}
+      </p>
+      <Disclosure title={`Columns: ${formatCount(names.length)} of ${formatCount(offered.length)}`}>
+        <div className={styles.columns}>
+          {offered.map(({ name, label, ready }) => (
+            <Checkbox
+              key={name}
+              label={label}
+              disabled={!ready}
+              checked={names.includes(name)}
+              onChange={(checked) => setNames(checked ? [...names, name] : names.filter((other) => other !== name))}
+            />
+          ))}
+        </div>
+      </Disclosure>
+    </ExportDialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { describeError } from '../../lib/errors';
+import { plural } from '../../lib/format';
+import { useDerived } from '../../state/derived';
+import { rerunQuery, useQueryRun } from '../../state/query-run';
+import { Button } from '../ui/Button';
+import { Notice } from '../ui/feedback';
+import styles from './QueryBar.module.css';
+
+/** Why the rows on screen are not the query's final answer. `searchProblemId` goes on the search's own message. */
+export function QueryNotices({ searchProblemId }: { searchProblemId: string }) {
+  const { phase, error, searchProblem, problems, awaited, faultCount } = useQueryRun();
+  const derived = useDerived((state) => state.columns);
+  const missing = awaited.filter((name) => !derived.some((column) => column.name === name));
+  return (
+    <div className={styles.notices}>
+      {searchProblem && (
+        <p id={searchProblemId} role="alert" className={styles.problem}>
+          {searchProblem}
+        </p>
+      )}
+      {problems.map((problem, index) => (
+        <Notice key={index} tone="error">
+          {problem} It is not applied.
+        </Notice>
+      ))}
+      {missing.length > 0 && (
+        <Notice tone="warning">
+          There is no column named {missing.join(' or ')}, so that part of the query is not applied. Remove it, or, for
+          token counts and findings, choose a tokenizer.
+        </Notice>
+      )}
+      {phase === 'stopped' && (
+        <Notice tone={error ? 'error' : 'info'} actions={<Button onClick={rerunQuery}>Run again</Button>}>
+          {error ? describeError(error) : 'Cancelled.'} The rows below are not the whole answer.
+        </Notice>
+      )}
+      {faultCount > 0 && (
+        <Notice tone="warning">
+          {plural(faultCount, 'row')} could not be read in full. What is missing from them counts as null.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,9 +1,9 @@
 import react from '@vitejs/plugin-react';
 import { existsSync } from 'node:fs';
 import { defineConfig, type Plugin } from 'vite';
-import { CONTENT_SECURITY_POLICY } from './cli/policy';
-import { hubConfigFiles } from './scripts/hub-config-files';
-import { thirdPartyNotices } from './scripts/third-party-notices';
+import { CONTENT_SECURITY_POLICY } from './cli/policy.ts';
+import { hubConfigFiles } from './scripts/hub-config-files.ts';
+import { thirdPartyNotices } from './scripts/third-party-notices.ts';
 
 /** Static hosts send no policy header, so the built pages carry the policy themselves. */
 const policyTag: Plugin = {

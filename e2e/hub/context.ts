@@ -16,6 +16,8 @@ export interface Settings {
   /** An LFS file larger than this is uploaded in parts of this size. */
   partBytes: number;
   tokenSeconds: number;
+  /** The app that a Space's page shows in its frame. */
+  spaceUrl?: string;
 }
 
 /** Everything that the stand-in remembers. */

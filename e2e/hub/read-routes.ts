@@ -101,7 +101,17 @@ function gitFile(call: Call): Answer {
   return ranged(file.content, call.headers.range, { ETag: `"${file.oid}"`, 'X-Repo-Commit': commit.sha });
 }
 
+/** A Space's page: it hands its query and fragment to its frame once, and takes new ones by message. */
+function spacePage({ state }: Call): Answer {
+  const body = `<!doctype html><title>Space</title><iframe width="1300" height="800"></iframe><script>
+    document.querySelector('iframe').src = ${JSON.stringify(state.settings.spaceUrl)} + location.search + location.hash;
+    onmessage = ({ data }) => history.replaceState(null, '', location.pathname + data.queryString + data.hash);
+  </script>`;
+  return { headers: { 'Content-Type': 'text/html' }, body };
+}
+
 export const readRoutes: Route[] = [
+  ['GET', /^\/spaces\/[^/]+\/[^/]+$/, spacePage],
   ['GET', /^\/api\/(?<type>model|dataset)s$/, search],
   [
     'GET',

@@ -19,6 +19,14 @@ const SignInDialog = lazy(async () => ({ default: (await import('./SignInDialog'
 async function pushWhatIsOpen(): Promise<void> {
   const { current } = useTokenizer.getState();
   const subjects: PushSubject[] = current ? [{ kind: 'tokenizer', source: current.source }] : [];
+  if (useDataset.getState().table) {
+    const [{ exportShards }, { rowsSource }] = await Promise.all([
+      import('../../state/export'),
+      import('../../state/export-rows'),
+    ]);
+    const source = rowsSource();
+    subjects.push({ kind: 'rows', label: source.label, shards: (signal) => exportShards(source, signal) });
+  }
   const aboutTokenizer = ['tokenize', 'train'].includes(useRecipe.getState().view.name);
   openPushDialog(...(aboutTokenizer ? subjects : subjects.toReversed()));
 }

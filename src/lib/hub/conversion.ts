@@ -1,8 +1,15 @@
-import type { DatasetLayout } from '../dataset/types';
+import type { DatasetConfig, DatasetLayout } from '../dataset/types';
 import type { TableFile } from '../table/types';
 
 /** `{config}/[partial-]{split}[-partN]/0000.parquet` */
 const CONVERTED_PATH = /^([^/]+)\/(partial-)?([^/]+?)(?:-part(\d+))?\/(\d{4,})\.parquet$/;
+
+/** The item that has the name of `fresh`, which is added if there is none. */
+function named<Item extends { name: string }>(items: Item[], fresh: Item): Item {
+  const found = items.findLast(({ name }) => name === fresh.name);
+  if (!found) items.push(fresh);
+  return found ?? fresh;
+}
 
 /** Recognises the Hub's Parquet conversion by its paths, since a pinned commit does not say which branch it is on. */
 export function conversionLayout(repoFiles: TableFile[]): DatasetLayout | undefined {
@@ -17,16 +24,11 @@ export function conversionLayout(repoFiles: TableFile[]): DatasetLayout | undefi
     (a, b) => Number(b.split === 'train') - Number(a.split === 'train') || a.part - b.part || a.index - b.index,
   );
 
-  const configs = Array.from(
-    Map.groupBy(shards, ({ config }) => config),
-    ([name, ofConfig]) => ({
-      name,
-      splits: Array.from(
-        Map.groupBy(ofConfig, ({ split }) => split),
-        ([split, ofSplit]) => ({ name: split, files: ofSplit.map(({ file }) => file) }),
-      ),
-    }),
-  );
+  const configs: DatasetConfig[] = [];
+  for (const { file, config, split } of shards) {
+    const { splits } = named(configs, { name: config, splits: [] });
+    named(splits, { name: split, files: [] }).files.push(file);
+  }
   const cutShort = [
     ...new Set(shards.filter(({ partial }) => partial).map(({ config, split }) => `${config}/${split}`)),
   ];

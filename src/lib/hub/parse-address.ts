@@ -32,7 +32,9 @@ export function parseAddress(input: string, bareType: Repo['type']): Address {
     throw new AppError({ subject: text.replace(/\/\/[^/]*@/, '//'), reason, advice });
   };
   const hub = (address?: HubAddress) =>
-    address && isRepoId(address.repo.id) ? address : refuse('This does not name a repository on the Hub.');
+    address && isRepoId(address.repo.id) && !leavesRepo(address)
+      ? address
+      : refuse('This does not name a repository on the Hub.');
 
   if (/^hf:\/\//i.test(text)) return hub(parseUri(text.slice('hf://'.length), 'model'));
   const hasHost = PUBLIC_HOSTS.some((host) => text.toLowerCase().startsWith(`${host}/`));
@@ -51,6 +53,11 @@ export function parseAddress(input: string, bareType: Repo['type']): Address {
   // The API's own addresses, such as those of converted Parquet files, are read like any other URL.
   if (sitePath.startsWith('/api/')) return { kind: 'url', url: `${hubUrl}${sitePath}${url.search}` };
   return hub(parsePage(sitePath, url.searchParams));
+}
+
+/** In a URL, `..` would lead out of the repository. */
+function leavesRepo({ revision, path }: HubAddress): boolean {
+  return `${revision}/${path}`.split('/').includes('..');
 }
 
 function decode(segment: string): string {

@@ -18,7 +18,10 @@ export async function commitPlan(order: PushOrder, { signal, onProgress }: Commi
   const uploads = plan.changes.filter(({ action }) => action === 'add' || action === 'replace');
   const totalBytes = uploads.reduce((sum, { byteCount }) => sum + byteCount, 0);
   const progress: PushProgress = { step: plan.parentCommit ? 'uploading' : 'creating', sentBytes: 0, totalBytes };
-  const report = (patch: Partial<PushProgress>) => onProgress?.({ ...Object.assign(progress, patch) });
+  const report = (patch: Partial<PushProgress>) => {
+    Object.assign(progress, patch);
+    onProgress?.({ ...progress });
+  };
   try {
     report({});
     const parentCommit = plan.parentCommit ?? (await create(plan, signal));
@@ -38,7 +41,7 @@ export async function commitPlan(order: PushOrder, { signal, onProgress }: Commi
 
 /** Returns the new repository's first commit. */
 async function create({ repo, private: isPrivate }: PushPlan, signal: AbortSignal): Promise<string> {
-  await createRepo({
+  const created = await createRepo({
     ...clientOptions({ subject: repo.id, signal }),
     repo: { type: repo.type, name: repo.id },
     visibility: isPrivate ? 'private' : 'public',
@@ -55,7 +58,9 @@ async function create({ repo, private: isPrivate }: PushPlan, signal: AbortSigna
       code: 'hidden-repo',
     });
   }
-  const asPlanned = head.private === isPrivate && head.files.every(({ path }) => path === '.gitattributes');
+  // What the Hub puts into a repository that we created, such as a Space's template, is nobody's work.
+  const asPlanned =
+    head.private === isPrivate && (created || head.files.every(({ path }) => path === '.gitattributes'));
   if (!asPlanned) throw new AppError({ subject: repo.id, reason: 'It was created meanwhile.', code: 'conflict' });
   return head.commit;
 }

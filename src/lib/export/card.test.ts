@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { readRecipeFile } from '../recipe/address-file';
+import { defaultRecipe, parseRecipe } from '../recipe/recipe';
+import { updateCard, type CardUpdate } from './card';
+import { cardFeatures } from './card-features';
+import features from './golden/card-features.json';
+
+const UPDATE: CardUpdate = {
+  config: 'default',
+  split: 'train',
+  patterns: ['data/train-*'],
+  title: 'rows',
+  features: { text: { _type: 'Value', dtype: 'string' } },
+  rowCount: 3,
+  arrowByteCount: 30,
+  configByteCount: 20,
+  recipe: defaultRecipe(),
+  keep: [],
+};
+
+const headerOf = (card: string) => parse(card.split(/^---$/m)[1], { version: '1.1' });
+
+test('features are written as datasets writes them', () => {
+  expect(cardFeatures(features.footer)).toEqual(features.card);
+});
+
+test('a card keeps its prose, its comments and the spelling of its other metadata', () => {
+  const header = "# note\nlanguage:\n- no\n- 'on'\nversion: 1.10\nid: 007\nempty:\ntags: [ a, b ]\n";
+  const prose = '\n# Mine\r\n\r\nText.\n\n---\n\nMore.\n';
+  const once = updateCard(`---\n${header}---\n${prose}`, UPDATE);
+  expect(once).toContain(header);
+  expect(once).toContain(`---\n${prose}`);
+  expect(updateCard(`${once}Afterword.\n`, UPDATE)).toBe(`${once}Afterword.\n`);
+});
+
+test('a second split and a second config join the first, which stays the default', () => {
+  let card = updateCard('', { ...UPDATE, config: 'en', patterns: ['en/train-*'] });
+  card = updateCard(card, { ...UPDATE, config: 'en', split: 'test', patterns: ['en/test-*'], configByteCount: 45 });
+  card = updateCard(card, { ...UPDATE, config: 'no', split: '2024', patterns: ['no/2024-*'] });
+  const { configs, dataset_info: infos } = headerOf(card);
+  expect(configs).toEqual([
+    {
+      config_name: 'en',
+      default: true,
+      data_files: [
+        { split: 'train', path: 'en/train-*' },
+        { split: 'test', path: 'en/test-*' },
+      ],
+    },
+    { config_name: 'no', data_files: [{ split: '2024', path: 'no/2024-*' }] },
+  ]);
+  expect(infos[0]).toMatchObject({ download_size: 45, dataset_size: 60 });
+  expect(card.match(/^## Split/gm)).toHaveLength(3);
+});
+
+test('the user’s text stays text, and what is private stays out', async () => {
+  const nasty = '```\n<!-- /batchglass -->\n---\n: [x] \u2028"';
+  const recipe = parseRecipe(
+    {
+      version: 1,
+      query: { search: nasty },
+      tokenizer: { text: 'my draft' },
+      source: { urls: ['https://example.org/a.csv?signature=secret'] },
+    },
+    'recipe',
+  );
+  const update = { ...UPDATE, recipe, features: { [nasty]: { _type: 'Value', dtype: 'string' } } };
+  const card = updateCard('', update);
+  expect(headerOf(card).dataset_info[0].features[0].name).toBe(nasty);
+  expect(card).not.toMatch(/my draft|secret/);
+  expect(updateCard(card, update)).toBe(card);
+  const saved = await readRecipeFile(new Blob([/^```json\n([^]*?)^```$/m.exec(card)![1]]), 'card');
+  expect(saved!.query.search).toBe(nasty);
+});
+
+test('a header that cannot be read is not overwritten', () => {
+  expect(() => updateCard('---\nconfigs: [\n---\n', UPDATE)).toThrow('README.md: Its YAML header cannot be read');
+});

@@ -1,0 +1,51 @@
+import { AddedTokenFlag } from '../../../wasm/tokenizer/codes';
+import type { TokenizerCore } from '../../../wasm/tokenizer/core';
+import { normalizeText } from '../core';
+import type { Field } from '../field';
+import type { LoadedModel } from './models';
+
+export interface AddedToken {
+  id: number;
+  content: string;
+  /** What it matches and decodes to: a `normalized` token's content goes through the normalizer. */
+  matched: string;
+  special: boolean;
+  normalized: boolean;
+  /** Of `AddedTokenFlag`. */
+  flags: number;
+}
+
+/** Call this once the normalizers are in the core. */
+export function loadAddedTokens(core: TokenizerCore, field: Field, model: LoadedModel): AddedToken[] {
+  const byContent = new Map<string, AddedToken>();
+  let nextId = model.tokenCount;
+  for (const entry of field.optional?.list() ?? []) {
+    const content = entry.get('content').string();
+    entry.get('id').integer();
+    if (content === '') continue;
+    const flagIf = (key: string, flag: AddedTokenFlag) => (entry.get(key).boolean() ? flag : 0);
+    const normalized = entry.get('normalized').boolean();
+    byContent.set(content, {
+      // The reference ignores the id in the file, and numbers new tokens on from the model's.
+      id: byContent.get(content)?.id ?? model.find(content) ?? nextId++,
+      content,
+      matched: normalized ? normalizeText(core, content) : content,
+      special: entry.get('special').boolean() || (byContent.get(content)?.special ?? false),
+      normalized,
+      flags:
+        flagIf('single_word', AddedTokenFlag.SingleWord) |
+        flagIf('lstrip', AddedTokenFlag.StripLeft) |
+        flagIf('rstrip', AddedTokenFlag.StripRight),
+    });
+  }
+
+  const tokens = [...byContent.values()].sort((a, b) => a.id - b.id);
+  for (const normalized of [false, true]) {
+    const group = tokens.filter((token) => token.normalized === normalized && token.matched !== '');
+    if (group.length === 0) continue;
+    const contents = core.strings(group.map(({ matched }) => matched));
+    const [ids, flags] = [core.ints(group.map(({ id }) => id)), core.ints(group.map((token) => token.flags))];
+    core.wasm.setAddedTokens(core.wasm.newAddedTokens(contents, ids, flags), normalized);
+  }
+  return tokens;
+}

@@ -1,0 +1,105 @@
+import { AddedTokenFlag } from '../../../wasm/tokenizer/codes';
+import type { TokenizerCore } from '../../../wasm/tokenizer/core';
+import { decodeUtf8, encodeUtf8 } from '../../text/text-batch';
+import { bytesToByteLevel } from '../byte-level';
+import { fileSubject, type TokenizerConfig } from '../config';
+import { createCore, loadText, normalizeText, splitText } from '../core';
+import { encodeBatch, encodeLoaded, withSpecialTokens } from '../encoding';
+import type { Field } from '../field';
+import type { Tokenizer, TokenizerInfo, TokenizerSource } from '../types';
+import { type AddedToken, loadAddedTokens } from './added-tokens';
+import { type Decoder, readDecoder } from './decoders';
+import { type LoadedModel, loadModel } from './models';
+import { addNormalizers } from './normalizers';
+import { type PostProcessing, readPostProcessing, trimOffsets } from './post-processors';
+import { addPreTokenizers, endsWithByteLevel } from './pre-tokenizers';
+import { jsonRoles } from './roles';
+import { readModelType } from './vocabulary';
+
+interface Parts {
+  core: TokenizerCore;
+  info: TokenizerInfo;
+  model: LoadedModel;
+  added: AddedToken[];
+  decoder: Decoder;
+  trims: PostProcessing['trims'];
+  tokenToId: Tokenizer['tokenToId'];
+}
+
+function assemble({ core, info, model, added, decoder, trims, tokenToId }: Parts): Tokenizer {
+  const addedById = new Map(added.map((token) => [token.id, token]));
+  const specialTokens = new Set(added.filter(({ special }) => special).map(({ content }) => content));
+  const spelling = (id: number) => addedById.get(id)?.matched ?? model.byId[id];
+  return {
+    info,
+    encode(text, { addSpecialTokens = false } = {}) {
+      const bytes = loadText(core, text);
+      const encoding = encodeLoaded(core);
+      const { ids, offsets } = encoding;
+      const tokenAt = (index: number) => {
+        const swallows =
+          (addedById.get(ids[index]!)?.flags ?? 0) & (AddedTokenFlag.StripLeft | AddedTokenFlag.StripRight);
+        return swallows
+          ? decodeUtf8(bytes.subarray(offsets[2 * index], offsets[2 * index + 1]))
+          : spelling(ids[index]!)!;
+      };
+      for (const trim of trims) trimOffsets(offsets, bytes, tokenAt, trim);
+      return addSpecialTokens ? withSpecialTokens(encoding, info) : encoding;
+    },
+    encodeBatch: (texts) => encodeBatch(core, texts),
+    decode(ids, { skipSpecialTokens = false } = {}) {
+      const tokens = Array.from(ids, spelling).filter((token) => token !== undefined);
+      return decoder.decode(skipSpecialTokens ? tokens.filter((token) => !specialTokens.has(token)) : tokens);
+    },
+    idToToken: (id) => addedById.get(id)?.content ?? model.byId[id],
+    tokenToId,
+    tokenBytes(id) {
+      const token = addedById.get(id);
+      return token ? encodeUtf8(token.content) : decoder.tokenBytes(model.byId[id] ?? '');
+    },
+    stages: (text) => ({
+      normalized: normalizeText(core, text),
+      preTokens: splitText(core, text, model.takesRawBytes ? bytesToByteLevel : decodeUtf8),
+    }),
+    mergeTree: (id) => model.mergeTree(id),
+  };
+}
+
+/** Throws an error with the code `NOT_COVERED` for what is valid but beyond the core. */
+export async function openJsonTokenizer(
+  source: TokenizerSource,
+  root: Field,
+  config: TokenizerConfig,
+): Promise<Tokenizer> {
+  root.get('version').optional?.oneOf('1.0');
+  const unknownField = readModelType(root.get('model')) === 'Unigram' ? 'model.unk_id' : 'model.unk_token';
+  const core = await createCore(fileSubject(source, 'tokenizer.json'), unknownField);
+  const isByteLevel = endsWithByteLevel(root.get('pre_tokenizer'));
+  const model = loadModel(core, root.get('model'), isByteLevel);
+  addNormalizers(core, root.get('normalizer'));
+  addPreTokenizers(core, root.get('pre_tokenizer'), model.takesRawBytes);
+  const added = loadAddedTokens(core, root.get('added_tokens'), model);
+  const { prefixIds, suffixIds, trims } = readPostProcessing(root.get('post_processor'));
+  const decoder = readDecoder(core, root.get('decoder'), isByteLevel);
+
+  const addedIds = new Map(added.map(({ content, id }) => [content, id]));
+  const tokenToId = addedFirst(addedIds, model);
+  const addedTokens = added.map(({ id, content, special }) => ({ id, content, special }));
+  const info: TokenizerInfo = {
+    name: source.name,
+    engine: 'wasm',
+    format: 'tokenizer.json',
+    model: model.type,
+    vocabSize: Math.max(model.byId.length, (added.at(-1)?.id ?? -1) + 1),
+    roles: jsonRoles(root, config, addedTokens, model.byId[model.unknownId ?? -1], tokenToId),
+    addedTokens,
+    prefixIds,
+    suffixIds,
+    ...config.settings,
+  };
+  return assemble({ core, info, model, added, decoder, trims, tokenToId });
+}
+
+function addedFirst(addedIds: Map<string, number>, model: LoadedModel): Tokenizer['tokenToId'] {
+  return (token) => addedIds.get(token) ?? model.find(token);
+}

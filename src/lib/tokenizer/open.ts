@@ -1,0 +1,40 @@
+import { PromiseCache } from '../cache';
+import { AppError, describeError, errorDetails } from '../errors';
+import { fileSubject, readConfig } from './config';
+import { NOT_COVERED, readJsonFile } from './field';
+import { openJsonTokenizer } from './json/tokenizer';
+import { MAX_OPEN_TOKENIZERS } from './limits';
+import { openSentencePiece } from './sentencepiece/tokenizer';
+import { openWithTransformersJs } from './transformers-js';
+import type { Tokenizer, TokenizerSource } from './types';
+
+const opened = new PromiseCache<Tokenizer>(MAX_OPEN_TOKENIZERS);
+
+async function load(source: TokenizerSource): Promise<Tokenizer> {
+  const { 'tokenizer.model': model, 'tokenizer.json': json } = source.files;
+  const config = await readConfig(source);
+  if (model) return openSentencePiece(source, model, config);
+  if (!json) {
+    const reason = 'There is no tokenizer.json and no SentencePiece model among these files.';
+    throw new AppError({ subject: source.name, reason, advice: 'Add one of the two.' });
+  }
+  try {
+    return await openJsonTokenizer(source, await readJsonFile(json, fileSubject(source, 'tokenizer.json')), config);
+  } catch (error) {
+    const { code, subject, place, reason } = errorDetails(error);
+    if (code !== NOT_COVERED) throw error;
+    return openWithTransformersJs(source, describeError({ place, reason })).catch((fallbackError: unknown) => {
+      const both = `${reason} ${errorDetails(fallbackError).reason}`;
+      throw new AppError({ subject, place, reason: both, advice: 'Use another tokenizer.' });
+    });
+  }
+}
+
+/** The most recent tokenizers stay open, by their key. */
+export async function openTokenizer(source: TokenizerSource): Promise<Tokenizer> {
+  const tokenizer = await opened.get(source.key, () => load(source));
+  // The same files may have been opened under another name.
+  return tokenizer.info.name === source.name
+    ? tokenizer
+    : { ...tokenizer, info: { ...tokenizer.info, name: source.name } };
+}

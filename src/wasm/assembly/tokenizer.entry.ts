@@ -1,0 +1,2 @@
+export * from './tokenizer/build';
+export * from './tokenizer/run';

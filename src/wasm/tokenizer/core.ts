@@ -1,0 +1,85 @@
+import { compileWasm } from '../load';
+import { type Failure, Output } from './codes';
+import type { Bytes, CharTable, Floats, Ints, List, Strings, TokenizerExports } from './exports';
+
+const encoder = new TextEncoder();
+
+/**
+ * One instance of the tokenizer module, which holds one tokenizer, and the ways to get data in and out of it. Any call
+ * can grow the memory, which empties the views taken before it.
+ */
+export class TokenizerCore {
+  readonly wasm: TokenizerExports;
+
+  private constructor(wasm: TokenizerExports) {
+    this.wasm = wasm;
+  }
+
+  /** `fail` must throw. */
+  static async create(fail: (failure: Failure) => never): Promise<TokenizerCore> {
+    const module = await compileWasm(new URL('../build/tokenizer.wasm', import.meta.url));
+    // AssemblyScript names an import after the file that declares it.
+    const instance = await WebAssembly.instantiate(module, { memory: { fail } });
+    return new TokenizerCore(instance.exports as unknown as TokenizerExports);
+  }
+
+  bytes(content: Uint8Array | string): Bytes {
+    const bytes = typeof content === 'string' ? encoder.encode(content) : content;
+    const list = this.wasm.newList(bytes.length, 1);
+    this.#view(Uint8Array, list).set(bytes);
+    return list as Bytes;
+  }
+
+  ints(values: ArrayLike<number>): Ints {
+    const list = this.wasm.newList(values.length, Int32Array.BYTES_PER_ELEMENT);
+    this.#view(Int32Array, list).set(values);
+    return list as Ints;
+  }
+
+  floats(values: ArrayLike<number>): Floats {
+    const list = this.wasm.newList(values.length, Float64Array.BYTES_PER_ELEMENT);
+    this.#view(Float64Array, list).set(values);
+    return list as Floats;
+  }
+
+  /** The strings must be well formed. Encoding a million of them as one is many times faster than one by one. */
+  strings(strings: readonly string[]): Strings {
+    const bytes = encoder.encode(strings.join(''));
+    const offsets = new Int32Array(strings.length + 1);
+    for (let index = 0, at = 0; index < strings.length; index++) {
+      for (let units = strings[index]!.length; units > 0; units--) {
+        const lead = bytes[at]!;
+        at += lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+        if (lead >= 0xf0) units--;
+      }
+      offsets[index + 1] = at;
+    }
+    return this.wasm.newStrings(this.bytes(bytes), this.ints(offsets));
+  }
+
+  /** `fill` gets the table, indexed by code point, and must not call the module. */
+  charTable(fill: (entries: Uint16Array) => void, table = this.wasm.newCharTable()): CharTable {
+    fill(this.#view(Uint16Array, table));
+    return table;
+  }
+
+  /** Text `i` is `bytes[offsets[i], offsets[i + 1])`. Returns whether all of them are valid UTF-8. */
+  setInput(bytes: Uint8Array, offsets: ArrayLike<number>): boolean {
+    const used = bytes.subarray(offsets[0], offsets[offsets.length - 1]);
+    this.#view(Uint8Array, this.wasm.inputBytes(used.length)).set(used);
+    this.#view(Int32Array, this.wasm.inputBounds(offsets.length - 1)).set(offsets);
+    return this.wasm.inputIsValid() !== 0;
+  }
+
+  numbers(which: Exclude<Output, Output.WordBytes>): Uint32Array {
+    return this.#view(Uint32Array, this.wasm.output(which));
+  }
+
+  wordBytes(): Uint8Array {
+    return this.#view(Uint8Array, this.wasm.output(Output.WordBytes));
+  }
+
+  #view<View>(type: new (buffer: ArrayBuffer, byteOffset: number, length: number) => View, list: List): View {
+    return new type(this.wasm.memory.buffer, this.wasm.listData(list), this.wasm.listLength(list));
+  }
+}

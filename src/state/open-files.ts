@@ -1,10 +1,12 @@
 import type { SourceDescriptor } from '../lib/bytes/types';
+import type { SplitChoice } from '../lib/dataset/types';
 import { AppError } from '../lib/errors';
 import type { TableFile } from '../lib/table/types';
 import { jobsOf } from '../workers/protocol';
 import { reportError } from './alerts';
 import { openDataset, useDataset, type OpenRequest } from './dataset';
 import { updateRecipe } from './recipe';
+import { applyRecipeFile } from './recipe-file';
 import { dataLane } from './table';
 import { chooseTokenizer } from './tokenizer';
 
@@ -48,7 +50,7 @@ async function openFiles(
     const title = name || (data.length === 1 ? data[0]!.path : `${data[0]!.path} and ${data.length - 1} more`);
     await openDataset({ name: title, origin, files: data, notes, loose });
   }
-  if (recipe) await (await import('./recipe-file')).applyRecipeFile(recipe);
+  if (recipe) await applyRecipeFile(recipe);
 }
 
 async function fetchOwn(path: string): Promise<Response> {
@@ -65,6 +67,8 @@ export interface Sample {
   title: string;
   description: string;
   root: string;
+  /** What it opens on, where the default would be a small part of it. */
+  choice?: SplitChoice;
   files: { path: string; size: number }[];
 }
 
@@ -73,12 +77,13 @@ export async function listSamples(): Promise<Sample[]> {
 }
 
 /** Samples are small, so they are fetched whole, and work on a host without ranges. */
-export async function openSample({ title, root, files }: Sample): Promise<void> {
+export async function openSample({ title, root, files, choice }: Sample): Promise<void> {
   const fetchFile = async (path: string) =>
     blobFile({ path, file: await (await fetchOwn(`samples/${encodePath(`${root}/${path}`)}`)).blob() });
   await openDataset({
     name: title,
     origin: 'sample',
+    source: choice,
     files: await Promise.all(files.map(({ path }) => fetchFile(path))),
   });
 }

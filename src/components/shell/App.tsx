@@ -3,6 +3,7 @@ import { startAddressSync } from '../../state/address';
 import { reportError } from '../../state/alerts';
 import { useDataset } from '../../state/dataset';
 import { openServedFiles } from '../../state/open-files';
+import '../../state/query-run';
 import { useRecipe } from '../../state/recipe';
 import { useTokenizer } from '../../state/tokenizer';
 import { Landing } from '../landing/Landing';

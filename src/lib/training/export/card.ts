@@ -34,13 +34,18 @@ function optionsTable({ options }: TrainedModel): string {
   return ['| Option | Value |', '| --- | --- |', ...rows].join('\n');
 }
 
+const title = (name: string) => `# ${escapeMarkdown(name)}`;
+
+/** The same card under another name. */
+export const retitleCard = (card: string, name: string): string => card.replace(/^# .*$/m, () => title(name));
+
 export function writeModelCard(model: TrainedModel, { name, trainedOn, recipe }: CardDetails): string {
   const { options, tokens, corpus } = model;
   const caveats = [...formatDifferences(options), ...trainingWarnings(model).map(({ message }) => message)];
   const size = `${plural(corpus.textCount, isSentencePiece(options) ? 'line' : 'text')}, ${formatBytes(corpus.byteCount)}`;
   const sections = [
     `---\nlibrary_name: transformers\ntags:\n- tokenizer\n- ${options.model}\n- batchglass\n---`,
-    `# ${escapeMarkdown(name)}`,
+    title(name),
     `A tokenizer of ${formatCount(tokens.length)} tokens (${MODELS[options.model].label}), trained with Batchglass on ${trainedOn ? `${escapeMarkdown(trainedOn)} (${size})` : size}.`,
     '## Use',
     codeBlock('python', LOAD_WITH_TRANSFORMERS),

@@ -4,7 +4,7 @@ const NEWLINE = 0x0a;
 /** SentencePiece writes this for a rare character while it trains, so it skips a line that already has one. */
 const RESERVED_CHARACTER = encodeUtf8('\u2585');
 
-function holdsReservedCharacter(line: Uint8Array): boolean {
+export function holdsReservedCharacter(line: Uint8Array): boolean {
   const [first, second, third] = RESERVED_CHARACTER;
   for (let at = line.indexOf(first!); at >= 0; at = line.indexOf(first!, at + 1)) {
     if (line[at + 1] === second && line[at + 2] === third) return true;

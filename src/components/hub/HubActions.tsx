@@ -6,6 +6,7 @@ import { askToSignIn, scopesForRead, setSession, useAuth, type Session } from '.
 import { useDataset } from '../../state/dataset';
 import { openPushDialog, usePushDialog, type PushSubject } from '../../state/push';
 import { useRecipe } from '../../state/recipe';
+import { useSelection } from '../../state/selection';
 import { useTokenizer } from '../../state/tokenizer';
 import { Button } from '../ui/Button';
 import { MenuButton, MenuGroup, Popover } from '../ui/Popover';
@@ -19,7 +20,9 @@ const SignInDialog = lazy(async () => ({ default: (await import('./SignInDialog'
 async function pushWhatIsOpen(): Promise<void> {
   const { current } = useTokenizer.getState();
   const subjects: PushSubject[] = current ? [{ kind: 'tokenizer', source: current.source }] : [];
-  if (useDataset.getState().table) {
+  const { table } = useDataset.getState();
+  // Rows that are still being counted must not hold up a tokenizer. Alone, they give the error that says to wait.
+  if (table && (!current || (table.complete && useSelection.getState().complete))) {
     const [{ exportShards }, { rowsSource }] = await Promise.all([
       import('../../state/export'),
       import('../../state/export-rows'),

@@ -1,5 +1,6 @@
 import { openSource } from '../bytes/open';
 import type { OpenSourceOptions } from '../bytes/types';
+import { resolveDataset } from '../dataset/resolve';
 import type { DatasetLayout } from '../dataset/types';
 import { AppError } from '../errors';
 import type { TableFile } from '../table/types';
@@ -47,6 +48,5 @@ export async function openUrls(
     });
     files.push(...(await Promise.all(opening)));
   }
-  const configs = [{ name: 'default', splits: [{ name: 'train', files }] }];
-  return { files, layout: { configs, defaultConfig: 'default', faceted: false, warnings: [] } };
+  return { files, layout: await resolveDataset(files, { arrangement: 'shards', signal: options.signal }) };
 }

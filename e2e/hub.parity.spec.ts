@@ -35,7 +35,7 @@ test('AutoTokenizer loads a tokenizer that the page trained and pushed, and give
     roles: { unk_token: '<unk>', bos_token: '<s>', eos_token: '</s>', pad_token: '<pad>' },
   });
   await expect(page.getByRole('group', { name: 'Token ids' })).toHaveText(
-    (loaded as { ids: number[][] }).ids[0].join(', '),
+    (loaded as { ids: number[][] }).ids[0].join(' '),
   );
 });
 

@@ -3,7 +3,8 @@ import { formatCount, plural } from '../../lib/format';
 import { TENSOR_NAMES } from '../../lib/sequences/collate';
 import { spellTokens } from '../../state/sequences';
 import type { Setup } from '../../state/sequences-setup';
-import { PART_NAMES, showSpaces } from './labels';
+import { markWhitespace } from '../tokenize/TokenSpans';
+import { PART_NAMES } from './labels';
 import { pieceAt, tensorIndex, tokenAt, type Cell, type Matrix } from './matrix-cells';
 import styles from './matrix.module.css';
 import { useLatest } from './useLatest';
@@ -12,7 +13,9 @@ import { useLatest } from './useLatest';
 export function CellReadout({ setup, matrix, cell }: { setup: Setup; matrix: Matrix; cell?: Cell }) {
   const id = cell && tokenAt(matrix, cell);
   const { source } = setup.tokenizer;
-  const spelled = useLatest(useMemo(() => (id === undefined ? undefined : () => spellTokens(source, [id])), [source, id])).result;
+  const spelled = useLatest(
+    useMemo(() => (id === undefined ? undefined : () => spellTokens(source, [id])), [source, id]),
+  ).result;
 
   function describe(at: Cell, tokenId: number) {
     const { tensors, sequences } = matrix.batch;
@@ -29,7 +32,7 @@ export function CellReadout({ setup, matrix, cell }: { setup: Setup; matrix: Mat
           {setup.text.format === 'preference' && `, ${PART_NAMES[part]}`}
           {pass > 0 && `, pass ${formatCount(pass + 1)}`}
         </span>
-        {text && <code className={styles.token}>{showSpaces(text)}</code>}
+        {text && <code className={styles.token}>{markWhitespace(text)}</code>}
         {padding && <span>padding</span>}
         {index === undefined ? (
           <span>

@@ -4,9 +4,9 @@ import type { TensorName } from '../../lib/sequences/collate';
 import { spellTokens } from '../../state/sequences';
 import type { Setup } from '../../state/sequences-setup';
 import { useTheme } from '../../state/theme';
+import { markWhitespace } from '../tokenize/TokenSpans';
 import { useElementSize } from '../ui/useElementSize';
 import { CellReadout } from './CellReadout';
-import { showSpaces } from './labels';
 import { pieceAt, tensorIndex, tokenAt, type Cell, type Matrix } from './matrix-cells';
 import { LABELLED_PX, paintMatrix, readPalette, visibleColumns } from './matrix-paint';
 import styles from './matrix.module.css';
@@ -50,12 +50,18 @@ export function MatrixCanvas({ setup, matrix, tensor, zoom, onPick }: Props) {
   const [pointed, setPointed] = useState<Cell>();
   const theme = useTheme((state) => state.theme);
 
-  const zoomed = zoom !== 'fit' && rowCount * TALLEST_ROW_PX <= TALLEST_CANVAS_PX && columnCount * LABELLED_PX <= WIDEST_STRIP_PX;
+  const zoomed =
+    zoom !== 'fit' && rowCount * TALLEST_ROW_PX <= TALLEST_CANVAS_PX && columnCount * LABELLED_PX <= WIDEST_STRIP_PX;
   const cellWidth = Math.max(width / columnCount, zoomed ? LABELLED_PX : 0);
   const labelled = cellWidth >= LABELLED_PX && rowCount * TALLEST_ROW_PX <= TALLEST_CANVAS_PX;
-  const rowHeight = labelled ? TALLEST_ROW_PX : Math.max(1, Math.min(TALLEST_ROW_PX, Math.floor(MATRIX_HEIGHT_PX / rowCount)));
+  const rowHeight = labelled
+    ? TALLEST_ROW_PX
+    : Math.max(1, Math.min(TALLEST_ROW_PX, Math.floor(MATRIX_HEIGHT_PX / rowCount)));
   const scrollLeft = Math.max(0, Math.min(scrolled, columnCount * cellWidth - width));
-  const viewport = useMemo(() => ({ width, scrollLeft, cellWidth, rowHeight }), [width, scrollLeft, cellWidth, rowHeight]);
+  const viewport = useMemo(
+    () => ({ width, scrollLeft, cellWidth, rowHeight }),
+    [width, scrollLeft, cellWidth, rowHeight],
+  );
   const cell = pointed && pointed.row < rowCount && pointed.column < columnCount ? pointed : undefined;
 
   const source = setup.tokenizer.source;
@@ -63,7 +69,9 @@ export function MatrixCanvas({ setup, matrix, tensor, zoom, onPick }: Props) {
     useMemo(() => {
       if (!labelled || zoom === 'values') return undefined;
       const [first, last] = visibleColumns(matrix, viewport);
-      const ids = matrix.batch.sequences.flatMap((_, row) => Array.from({ length: last - first }, (__, at) => tokenAt(matrix, { row, column: first + at })));
+      const ids = matrix.batch.sequences.flatMap((_, row) =>
+        Array.from({ length: last - first }, (__, at) => tokenAt(matrix, { row, column: first + at })),
+      );
       return () => spellTokens(source, Array.from(new Set(ids.filter((id) => id !== undefined))));
     }, [labelled, zoom, matrix, viewport, source]),
   ).result;
@@ -73,12 +81,14 @@ export function MatrixCanvas({ setup, matrix, tensor, zoom, onPick }: Props) {
       const [index, id] = [tensorIndex(matrix, at), tokenAt(matrix, at)];
       if (id === undefined || !labelled) return '';
       if (index === undefined || tensor === 'input_ids' || zoom !== 'values') {
-        if (index !== undefined && setup.rules.padId === undefined && !matrix.batch.tensors.attention_mask[index]) return '?';
-        return zoom === 'values' || spelled?.get(id) === '' ? String(id) : showSpaces(spelled?.get(id) ?? '');
+        if (index !== undefined && setup.rules.padId === undefined && !matrix.batch.tensors.attention_mask[index])
+          return '?';
+        return zoom === 'values' || spelled?.get(id) === '' ? String(id) : markWhitespace(spelled?.get(id) ?? '');
       }
       return String(matrix.batch.tensors[tensor][index]);
     }
-    if (theme && viewport.width > 0) paintMatrix(canvas.current!, matrix, tensor, viewport, readPalette(labelled), labelOf);
+    if (theme && viewport.width > 0)
+      paintMatrix(canvas.current!, matrix, tensor, viewport, readPalette(labelled), labelOf);
   }, [matrix, tensor, viewport, labelled, zoom, spelled, theme, setup.rules.padId]);
 
   const clamp = (row: number, column: number): Cell => ({
@@ -133,13 +143,25 @@ export function MatrixCanvas({ setup, matrix, tensor, zoom, onPick }: Props) {
               onMouseLeave={() => setPointed(undefined)}
               onClick={(event) => onPick(pieceAt(matrix, cellUnder(event)).rowId)}
             />
-            {cell && <div className={styles.cursor} style={{ left: cell.column * cellWidth, top: cell.row * rowHeight, width: cellWidth, height: rowHeight }} />}
+            {cell && (
+              <div
+                className={styles.cursor}
+                style={{
+                  left: cell.column * cellWidth,
+                  top: cell.row * rowHeight,
+                  width: cellWidth,
+                  height: rowHeight,
+                }}
+              />
+            )}
           </div>
         </div>
         {rowHeight >= LABELLED_ROW_PX && batch.width < columnCount && (
           <div aria-hidden className={styles.losses} style={{ lineHeight: `${rowHeight}px`, gridAutoRows: rowHeight }}>
             {batch.sequences.map(({ index, cutBefore, cutAfter }) => (
-              <div key={index}>{cutBefore.count + cutAfter.count > 0 && `−${formatCount(cutBefore.count + cutAfter.count)}`}</div>
+              <div key={index}>
+                {cutBefore.count + cutAfter.count > 0 && `−${formatCount(cutBefore.count + cutAfter.count)}`}
+              </div>
             ))}
           </div>
         )}

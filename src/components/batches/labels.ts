@@ -15,10 +15,11 @@ export const STRATEGY_LABELS: Record<Strategy, { name: string; hint: string }> =
 export const PART_NAMES = ['chosen', 'rejected'];
 
 /** Text that holds line breaks, for a field of one line. */
-export const escapeBreaks = (text: string): string => text.replaceAll(/\\(?=[nt\\\n\t])/g, '\\\\').replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+export const escapeBreaks = (text: string): string =>
+  text
+    .replaceAll(/\\(?=[nt\\\n\t])/g, '\\\\')
+    .replaceAll('\n', '\\n')
+    .replaceAll('\t', '\\t');
 
 export const unescapeBreaks = (text: string): string =>
   text.replaceAll(/\\([nt\\])/g, (_, code: string) => (code === 'n' ? '\n' : code === 't' ? '\t' : '\\'));
-
-/** A token's text with its white space made visible. */
-export const showSpaces = (text: string): string => text.replaceAll(' ', '·').replaceAll('\n', '↵').replaceAll('\t', '→').replaceAll('\r', '␍');

@@ -1,5 +1,6 @@
+import { showToken } from '../playground/spans';
 import { isRendered } from '../text/chat/checks';
-import { decodeUtf8, encodeUtf8 } from '../text/text-batch';
+import { encodeUtf8 } from '../text/text-batch';
 import type { TextPlan } from '../text/text-plan';
 import type { Tokenizer } from '../tokenizer/types';
 import { findingsByRow } from './audit';
@@ -49,12 +50,9 @@ export interface RowDetail {
   flags: number;
 }
 
-/** A token's text as it stands in a sentence, or as the vocabulary spells it if it is only part of a character. */
-export function spellToken(tokenizer: Tokenizer, id: number): string {
-  const spelled = id < 0 ? undefined : tokenizer.idToToken(id);
-  const text = spelled === undefined ? '' : decodeUtf8(tokenizer.tokenBytes(id));
-  return text === '' || text.includes('\ufffd') ? (spelled ?? '') : text;
-}
+/** Empty for an id outside the vocabulary, as a pad id may be. */
+export const spellToken = (tokenizer: Tokenizer, id: number): string =>
+  id < 0 || tokenizer.idToToken(id) === undefined ? '' : showToken(tokenizer, id, 0).label;
 
 function locateFields({ fields }: DocumentText, whole: string): DetailField[] {
   let from = 0;

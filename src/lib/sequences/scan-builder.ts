@@ -1,5 +1,5 @@
-import type { TextPlan } from '../text/text-plan';
-import { documentsPerRow } from '../text/text-plan';
+import { unknownIdOf } from '../playground/spans';
+import { documentsPerRow, type TextPlan } from '../text/text-plan';
 import type { Tokenizer } from '../tokenizer/types';
 import type { Document } from './documents';
 import { FLAG, STARTS_WITH_BOS } from './flags';
@@ -31,17 +31,15 @@ export class ScanBuilder {
   };
 
   constructor(tokenizer: Tokenizer, plan: TextPlan, marks: Marks) {
-    const { vocabSize, addedTokens, roles } = tokenizer.info;
+    const { vocabSize, addedTokens } = tokenizer.info;
     this.#tokenizer = tokenizer;
     this.#plan = plan;
     this.#marks = marks;
     this.#kinds = new Uint8Array(vocabSize);
     // A template's own special tokens are meant, so there the messages are searched instead.
     if (!plan.chat) for (const { id, special } of addedTokens) this.#kinds[id] = special ? SPECIAL : 0;
-    // GPT-2 names its EOS as the unknown token too, and never needs one.
-    const unknownId = roles.unk?.id;
-    if (unknownId !== undefined && unknownId !== roles.eos?.id && unknownId !== roles.bos?.id)
-      this.#kinds[unknownId] = UNKNOWN;
+    const unknownId = unknownIdOf(tokenizer.info);
+    if (unknownId !== undefined) this.#kinds[unknownId] = UNKNOWN;
   }
 
   add(rowId: number, { ids, flags, answer, turns, failure }: Document): void {

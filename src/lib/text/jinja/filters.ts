@@ -2,6 +2,7 @@ import { stringifyJson } from '../../json/stringify';
 import type { Value } from '../../table/value';
 import { getItem, OPERATORS } from './operators';
 import { capitalize, percentFormat, replace, reversed, splitLines, strip } from './strings';
+import { TEST_FILTER } from './syntax';
 import { asIndex, asString, bind, compare, equals, fail, isNumeric, isTrue, itemsOf, Lazy, lengthOf } from './values';
 import { pairsOf, str, typeName, type Item, type Keywords } from './values';
 
@@ -45,6 +46,7 @@ const TESTS = new Map<Item, Test>([
     even: hasParity(0n),
     lower: (item) => str(item) === str(item).toLowerCase() && /\p{Cased}/u.test(str(item)),
     upper: (item) => str(item) === str(item).toUpperCase() && /\p{Cased}/u.test(str(item)),
+    divisibleby: (item, other) => equals(OPERATORS['%']!(item, other), 0n),
     sameas: (item, other) => item === other,
   }),
 ]);
@@ -135,6 +137,7 @@ const orDefault: Filter = (item, args, keywords) => {
 
 const FILTERS: Map<Item, Filter> = new Map(
   Object.entries<Filter>({
+    [TEST_FILTER]: (item, [name, negated, other]) => runTest(name, item, other) !== negated,
     tojson,
     length,
     count: length,

@@ -59,6 +59,11 @@ function repeat(sequence: string | Item[], times: Item): Item {
   return typeof sequence === 'string' ? sequence.repeat(count) : Array.from({ length: count }, () => sequence).flat();
 }
 
+function join(a: string, b: string): string {
+  checkSize(a.length + b.length);
+  return a + b;
+}
+
 function contains(container: Item, item: Item): boolean {
   if (typeof container === 'string') return container.includes(asString(item));
   return container instanceof Map ? container.has(item) : itemsOf(container).some((other) => equals(other, item));
@@ -68,7 +73,7 @@ const isSequence = (item: Item): item is string | Item[] => typeof item === 'str
 
 export const OPERATORS: Record<string, Operator> = {
   '+'(a, b) {
-    if (typeof a === 'string' && typeof b === 'string') return a + b;
+    if (typeof a === 'string' && typeof b === 'string') return join(a, b);
     if (!Array.isArray(a) || !Array.isArray(b)) return add(a, b);
     checkSize(a.length + b.length);
     return a.concat(b);
@@ -91,7 +96,7 @@ export const OPERATORS: Record<string, Operator> = {
     (a, b) => a ** b,
     (a, b) => (b < 0n ? Number(a) ** Number(b) : a ** b),
   ),
-  '~': (a, b) => str(a) + str(b),
+  '~': (a, b) => join(str(a), str(b)),
   '==': equals,
   '!=': (a, b) => !equals(a, b),
   '<': (a, b) => compare(a, b) < 0,

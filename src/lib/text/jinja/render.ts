@@ -8,7 +8,9 @@ import { GENERATION_FILTER, type Expression, type Parameter, type Statement } fr
 import { fail, isTrue, itemsOf, Namespace, str, tuple, type Callable, type Item } from './values';
 
 /** The loop turns and macro calls of one rendering: thousands of times what a long conversation takes. */
-export const MAX_TEMPLATE_STEPS = 1_000_000;
+const MAX_TEMPLATE_STEPS = 1_000_000;
+/** For steps that are each slow. The clock is read only now and then, since that is slow too. */
+const MAX_TEMPLATE_SECONDS = 5;
 
 export class EndlessTemplateError extends Error {}
 
@@ -22,6 +24,7 @@ interface Run {
   top: Output;
   generated: number[];
   steps: number;
+  startMs: number;
 }
 
 interface Output {
@@ -34,6 +37,9 @@ const ROOT: Scope = { variables: new Map(GLOBALS) };
 const inside = (parent: Scope): Scope => ({ variables: new Map(), parent });
 
 function step(run: Run): void {
+  if (run.steps % 64 === 63 && performance.now() - run.startMs > MAX_TEMPLATE_SECONDS * 1000) {
+    throw new EndlessTemplateError(`it has not ended after ${MAX_TEMPLATE_SECONDS} seconds`);
+  }
   if (++run.steps > MAX_TEMPLATE_STEPS)
     throw new EndlessTemplateError(`it has not ended after ${MAX_TEMPLATE_STEPS} steps`);
 }
@@ -163,7 +169,7 @@ function runBlock(body: Statement[], scope: Scope, output: Output, run: Run): Ju
 
 /** `variables` becomes the template's own scope, which it may add to. */
 export function renderTemplate(body: Statement[], variables: Map<string, Item>): Rendered {
-  const run: Run = { top: { text: '' }, generated: [], steps: 0 };
+  const run: Run = { top: { text: '' }, generated: [], steps: 0, startMs: performance.now() };
   try {
     runBlock(body, { variables, parent: ROOT }, run.top, run);
   } catch (error) {

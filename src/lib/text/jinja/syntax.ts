@@ -63,6 +63,38 @@ const GENERATION_TAG = /(\{%-?\s*)(end)?generation(\s*-?%\})/g;
 
 export const hasGenerationTags = (source: string): boolean => source.search(GENERATION_TAG) >= 0;
 
+/** The parser has no tests with an argument, so `x is not sameas y` reaches it as `x | is('sameas', true, y)`. */
+export const TEST_FILTER = 'is';
+const KEYWORDS = new Set(['and', 'or', 'not', 'if', 'else', 'in', 'is']);
+
+type Token = ReturnType<typeof tokenize>[number];
+
+function withTestsAsFilters(tokens: Token[]): Token[] {
+  const isWord = (at: number, word: string) => tokens[at]?.type === 'Identifier' && tokens[at].value === word;
+  const comma: Token = { type: 'Comma', value: ',' };
+  for (let at = 0; at < tokens.length; at++) {
+    if (!isWord(at, 'is')) continue;
+    const negated = isWord(at + 1, 'not');
+    const nameAt = at + (negated ? 2 : 1);
+    const next = tokens[nameAt + 1];
+    const bare = next?.type === 'Identifier' ? !KEYWORDS.has(next.value) : next?.type.endsWith('Literal');
+    if (!next || (!bare && next.type !== 'OpenParen')) continue;
+    const call: Token[] = [
+      { type: 'Pipe', value: '|' },
+      { type: 'Identifier', value: TEST_FILTER },
+      { type: 'OpenParen', value: '(' },
+      { type: 'StringLiteral', value: tokens[nameAt]!.value },
+      comma,
+      { type: 'Identifier', value: String(negated) },
+      comma,
+    ];
+    if (bare) call.push(next, { type: 'CloseParen', value: ')' });
+    tokens.splice(at, nameAt + 2 - at, ...call);
+    at += call.length - 1;
+  }
+  return tokens;
+}
+
 export function parseTemplate(source: string): Statement[] {
   const prepared = source
     .replaceAll(/\r\n?/g, '\n')
@@ -70,5 +102,5 @@ export function parseTemplate(source: string): Statement[] {
       GENERATION_TAG,
       (_, open, end, close) => `${open}${end ? 'endfilter' : `filter ${GENERATION_FILTER}`}${close}`,
     );
-  return parse(tokenize(prepared, { lstrip_blocks: true, trim_blocks: true })).body as Statement[];
+  return parse(withTestsAsFilters(tokenize(prepared, { lstrip_blocks: true, trim_blocks: true }))).body as Statement[];
 }

@@ -1,0 +1,25 @@
+import { FileCode } from 'lucide-react';
+import { lazy, Suspense, useState } from 'react';
+import type { Setup } from '../../state/sequences-setup';
+import { Button } from '../ui/Button';
+
+const PythonDialog = lazy(async () => ({ default: (await import('./PythonDialog')).PythonDialog }));
+
+/** It needs no count of the rows, since it is for data that is too large for that. */
+export function ExportPython({ setup }: { setup: Setup }) {
+  const [open, setOpen] = useState(false);
+  const [problem] = Object.values(setup.problems);
+  return (
+    <>
+      <Button
+        icon={<FileCode />}
+        disabled={problem !== undefined || setup.pending}
+        title={problem}
+        onClick={() => setOpen(true)}
+      >
+        Export as Python
+      </Button>
+      <Suspense>{open && <PythonDialog setup={setup} onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
+}

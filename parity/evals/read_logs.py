@@ -52,10 +52,7 @@ def columns(sample: EvalSample) -> Any:
 
 
 def with_inspect(path: str, ours: list[str]) -> Any:
-    try:
-        log = read_eval_log(path, resolve_attachments="full")
-    except ValueError:
-        return None
+    log = read_eval_log(path, resolve_attachments="full")
     context = get_deserializing_context()
     return {
         "run": {"task": log.eval.task, "model": log.eval.model, "status": log.status},
@@ -66,7 +63,9 @@ def with_inspect(path: str, ours: list[str]) -> Any:
 
 
 def with_loader(path: str) -> Any:
-    """Each JSON string is left as it is."""
+    """None where the loader fails."""
+    if not path.endswith(".eval"):
+        return None
     with tempfile.TemporaryDirectory() as cache:
         try:
             return plain(datasets.load_dataset("eval", data_files=path, split="train", cache_dir=cache).to_list())
@@ -77,7 +76,7 @@ def with_loader(path: str) -> Any:
 if __name__ == "__main__":
     datasets.disable_progress_bars()
     answers = {
-        path: {"inspect": with_inspect(path, ours), "loader": with_loader(path) if path.endswith(".eval") else None}
-        for path, ours in json.load(sys.stdin).items()
+        name: {"inspect": with_inspect(log["path"], log["ours"]), "loader": with_loader(log["path"])}
+        for name, log in json.load(sys.stdin).items()
     }
     print(json.dumps(answers))

@@ -5,7 +5,7 @@ import random
 import shutil
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from samples.chat import write_chat
@@ -30,6 +30,8 @@ class Sample:
     title: str
     description: str
     write: Callable[[Path, random.Random], None]
+    # The config and the split that open first, where the default ones would be dull.
+    choice: dict[str, str] = field(default_factory=dict)
 
 
 SAMPLES = [
@@ -38,6 +40,7 @@ SAMPLES = [
         "Code and docstrings",
         "Generated from Batchglass's own functions: Parquet shards by language and split, laid out like The Vault.",
         write_functions,
+        {"config": "all", "split": "train"},
     ),
     Sample(
         "reactions",
@@ -83,6 +86,7 @@ def main(ids: list[str]) -> None:
             sample.write(FOLDER / sample.id, random.Random(SEED))
     index = [
         {"id": s.id, "title": s.title, "description": s.description, "root": s.id, "files": list_files(s)}
+        | ({"choice": s.choice} if s.choice else {})
         for s in SAMPLES
     ]
     (FOLDER / "index.json").write_text(json.dumps(index, indent=2) + "\n")

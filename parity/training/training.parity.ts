@@ -46,6 +46,7 @@ describe.skipIf(!hasTestData)('uspto50k', () => {
   async function trainOnFile(path: string, settings: Settings): Promise<TrainedModel> {
     const options = resolveTraining(settings);
     const table = await openTable({
+      readOptions: {},
       files: [{ path, source: { kind: 'blob', name: path, blob: new Blob([readFileSync(path)]) } }],
     });
     await table.index();

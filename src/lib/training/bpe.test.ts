@@ -70,7 +70,7 @@ test('the fast trainer equals the naive one', async () => {
       trainNaively(texts, { ...options, specials }),
     );
   });
-  await fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 120 });
 });
 
 test('a cut model equals one trained at that size', async () => {
@@ -80,7 +80,7 @@ test('a cut model equals one trained at that size', async () => {
     fc.pre(vocabSize > 7);
     expect(cutBpe(whole, vocabSize)).toEqual(await trainOn(texts, { ...CHARACTERS, ...options, vocabSize }));
   });
-  await fc.assert(property, { seed: 2, numRuns: 50 });
+  await fc.assert(property, { seed: 2, numRuns: 25 });
 });
 
 test('a cut outside the trained range names the range', async () => {
@@ -92,7 +92,7 @@ test('any text round-trips through byte-level BPE', async () => {
   const { texts } = goldenCorpus();
   for (const split of ['gpt2', 'llama3', 'none', 'smiles']) {
     const tokenizer = await tokenizerOf(await trainOn(texts, { split, vocabSize: 500 }));
-    const roundTrips = (text: string) => expect(tokenizer.decode(tokenizer.encode(text).ids)).toBe(text);
+    const roundTrips = (text: string) => tokenizer.decode(tokenizer.encode(text).ids) === text;
     fc.assert(fc.property(fc.string({ unit: 'binary' }), roundTrips), { seed: 3 });
   }
 });

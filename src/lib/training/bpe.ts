@@ -1,9 +1,9 @@
 // BPE as `tokenizers` trains it, over bytes or characters, and WordPiece, which it trains the same way.
 import { SCRIPT, type Letter, type UnitUse } from '../../wasm/training/trainer';
 import type { TrainingOptions } from '../recipe/training';
-import { bytesToByteLevel } from '../tokenizer/byte-level';
+import { BYTE_LEVEL_CHARS } from '../tokenizer/byte-level';
 import { learnMerges } from './merge-loop';
-import { BYTE_COUNT, reservedTokens } from './options';
+import { reservedTokens } from './options';
 import { assertRoomForAlphabet, rankUnits, TokenList } from './tokens';
 import type { Algorithm } from './types';
 
@@ -13,8 +13,8 @@ function chooseAlphabet(uses: readonly UnitUse[], options: TrainingOptions): Map
   if (options.model !== 'byte-bpe') {
     return new Map(seen.slice(0, options.limitAlphabet || undefined).map((unit) => [unit, String.fromCodePoint(unit)]));
   }
-  const bytes = options.initialAlphabet === 'seen' ? seen : Array.from({ length: BYTE_COUNT }, (_, byte) => byte);
-  return new Map(bytes.map((byte) => [byte, bytesToByteLevel(Uint8Array.of(byte))]));
+  const bytes = options.initialAlphabet === 'seen' ? seen : [...BYTE_LEVEL_CHARS.keys()];
+  return new Map(bytes.map((byte) => [byte, BYTE_LEVEL_CHARS[byte]!]));
 }
 
 /** `tokenizers` keeps tokens strictly shorter than its limit, but never applies it to a pair of letters. */

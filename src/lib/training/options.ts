@@ -1,4 +1,5 @@
 import type { TrainingOptions, TrainingSettings } from '../recipe/training';
+import { BYTE_LEVEL_CHARS, fallbackToken } from '../tokenizer/byte-level';
 import type { TokenRole } from '../tokenizer/types';
 import { fieldsFor } from './fields';
 import { MODELS } from './models';
@@ -80,10 +81,8 @@ export function specialTokens(options: TrainingOptions): string[] {
   return [...new Set(tokens.filter(Boolean))];
 }
 
-export const BYTE_COUNT = 256;
-
 /** The tokens that come before any learned one: the special tokens, then those of byte fallback. */
 export function reservedTokens(options: TrainingOptions): string[] {
-  const byteToken = (_: unknown, byte: number) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`;
-  return [...specialTokens(options), ...Array.from({ length: options.byteFallback ? BYTE_COUNT : 0 }, byteToken)];
+  const byteTokens = options.byteFallback ? BYTE_LEVEL_CHARS.map((_, byte) => fallbackToken(byte)) : [];
+  return [...specialTokens(options), ...byteTokens];
 }

@@ -148,6 +148,7 @@ describe('odd corpora', () => {
       model: 'sentencepiece-unigram',
       vocabSize: 200,
       maxSentenceLength: 2 ** 20,
+      characterCoverage: 1,
     });
     const mass = trained.scores.slice(3).reduce((sum, score) => sum + Math.exp(score), 0);
     expect(mass).toBeGreaterThan(0.9);

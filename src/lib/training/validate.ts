@@ -1,9 +1,10 @@
 import { AppError } from '../errors';
 import { formatCount } from '../format';
 import type { TrainingOptions } from '../recipe/training';
+import { BYTE_LEVEL_CHARS, fallbackByte } from '../tokenizer/byte-level';
 import { fieldsFor, type TrainingField } from './fields';
 import { isSentencePiece, MODELS } from './models';
-import { BYTE_COUNT, reservedTokens, specialTokens, TOKEN_ROLES } from './options';
+import { reservedTokens, specialTokens, TOKEN_ROLES } from './options';
 
 export type FieldMessages = Partial<Record<keyof TrainingOptions, string>>;
 
@@ -41,14 +42,14 @@ function checkCombinations(options: TrainingOptions): FieldMessages {
   const messages = isSentencePiece(options) ? checkSentencePieceTokens(options) : {};
   const hasAllBytes = model === 'byte-bpe' && options.initialAlphabet === 'all-bytes';
   const reserved = reservedTokens(options);
-  const leastSize = reserved.length + (hasAllBytes ? BYTE_COUNT : 1);
+  const leastSize = reserved.length + (hasAllBytes ? BYTE_LEVEL_CHARS.length : 1);
   if (options.vocabSize < leastSize) {
     messages.vocabSize = `The special tokens and the alphabet need at least ${formatCount(leastSize)}.`;
   }
   if (!options.unkToken && !hasAllBytes && !(model === 'char-bpe' && options.byteFallback)) {
     messages.unkToken = 'This model needs an unknown token, for text that its vocabulary cannot spell.';
   }
-  if (options.byteFallback && specialTokens(options).some((token) => /^<0x[\dA-F]{2}>$/.test(token))) {
+  if (options.byteFallback && specialTokens(options).some((token) => fallbackByte(token) !== undefined)) {
     messages.byteFallback = 'A special token is spelled like one of the byte tokens, <0x00> to <0xFF>.';
   }
   if (options.byteFallback && options.endOfWordSuffix) {

@@ -1,8 +1,7 @@
 import { formatCount, formatPercent, plural } from '../format';
 import type { TrainingOptions } from '../recipe/training';
-import { bytesToByteLevel } from '../tokenizer/byte-level';
+import { BYTE_LEVEL_CHARS } from '../tokenizer/byte-level';
 import { isSentencePiece } from './models';
-import { BYTE_COUNT } from './options';
 import type { TrainedModel } from './types';
 
 export interface TrainingWarning {
@@ -32,8 +31,7 @@ function shortVocabulary({ tokens, options }: TrainedModel): TrainingWarning | u
 function incompleteAlphabet({ tokens, options, merges }: TrainedModel): TrainingWarning | undefined {
   if (options.model !== 'byte-bpe') return undefined;
   const alphabet = new Set(tokens.slice(0, merges?.baseSize));
-  const allBytes = bytesToByteLevel(Uint8Array.from({ length: BYTE_COUNT }, (_, byte) => byte));
-  const missingCount = [...allBytes].filter((character) => !alphabet.has(character)).length;
+  const missingCount = BYTE_LEVEL_CHARS.filter((character) => !alphabet.has(character)).length;
   if (missingCount === 0) return undefined;
   return {
     code: 'incomplete-alphabet',

@@ -5,8 +5,7 @@ import type { WordList } from './word-list';
 const PLACE_COUNT = 4;
 const NOT_FIRST = 1;
 const LAST = 2;
-const DROPPED_SYMBOL = 0;
-const UNKNOWN_SYMBOL = 1;
+const NON_LETTERS = ['dropped', 'unknown', 'sentence end'] as const;
 
 /** Scripts with a rule of their own. A letter of any positive script joins only its like. */
 export const SCRIPT = { any: 0, inherited: -1, joinsNothing: -2 };
@@ -20,7 +19,7 @@ export interface UnitUse {
 }
 
 /** What a unit becomes. An unknown one parts its neighbours, and a dropped one lets them meet. */
-export type Letter = { id: number; script: number } | 'unknown' | 'dropped';
+export type Letter = { id: number; script: number } | (typeof NON_LETTERS)[number];
 
 export interface CandidateMerge {
   left: number;
@@ -43,7 +42,7 @@ export class WasmTrainer {
   static async open({ bytes, offsets, counts }: WordList, budget: MemoryBudget): Promise<WasmTrainer> {
     const instance = await TrainingInstance.open(budget);
     instance.wasm.setWords(instance.copyIn(bytes), instance.copyIn(offsets), instance.copyIn(counts), counts.length);
-    for (const symbol of [DROPPED_SYMBOL, UNKNOWN_SYMBOL]) instance.wasm.addSymbol(symbol, SCRIPT.joinsNothing);
+    for (const symbol of NON_LETTERS.keys()) instance.wasm.addSymbol(symbol, SCRIPT.joinsNothing);
     return new WasmTrainer(instance);
   }
 
@@ -77,7 +76,7 @@ export class WasmTrainer {
     const table = new Uint32Array(this.#wasm.unitSlotCount.value);
     const symbolOfId = new Map<number, number>();
     const symbolOf = (letter: Letter): number => {
-      if (typeof letter === 'string') return letter === 'unknown' ? UNKNOWN_SYMBOL : DROPPED_SYMBOL;
+      if (typeof letter === 'string') return NON_LETTERS.indexOf(letter);
       const symbol = symbolOfId.get(letter.id) ?? this.#wasm.addSymbol(letter.id, letter.script);
       symbolOfId.set(letter.id, symbol);
       this.#idOfSymbol[symbol] = letter.id;

@@ -21,7 +21,7 @@ export function chooseAlphabet({ trainer, options }: TrainingRun): Alphabet {
   const ranked = rankUnits(trainer.countUnits('code points')).filter(([unit]) => unit !== NUL);
   const total = ranked.reduce((sum, [, count]) => sum + count, 0);
   const characters: string[] = [];
-  const letters = new Map<number, Letter>();
+  const letters = new Map<number, Letter>([[NUL, 'sentence end']]);
   let covered = 0;
   for (const [unit, count] of ranked) {
     // The reference compares 32-bit floats, which can move the boundary by a character.

@@ -1,6 +1,6 @@
 // Turns words into symbols. A unit is a byte for byte-level BPE, and a code point otherwise.
 import { newRecords, newVector, Records, Vector } from './memory';
-import { NO_SYMBOL, UNKNOWN_SYMBOL } from './symbols';
+import { FIRST_LETTER, NO_SYMBOL } from './symbols';
 import { setWords, wordBytes, wordCount, wordCounts, wordEnd, wordOffsets, wordStart } from './words';
 
 /** Tables have a slot for each unit in each place, because a prefix or a suffix makes them different symbols. */
@@ -108,14 +108,14 @@ export function spellWords(symbolOfSlot: Vector<u32>): f64 {
   return f64(total);
 }
 
-/** Removes the words that hold a unit with `UNKNOWN_SYMBOL`. */
+/** Removes the words that hold a unit that is no letter. */
 export function dropUnknownWords(symbolOfSlot: Vector<u32>): void {
   let keptCount: u32 = 0;
   let start = wordBytes;
   for (let word: u32 = 0; word < wordCount; word++) {
     const end = wordEnd(word);
     let isKnown = true;
-    for (cursor = start; isKnown && cursor < end;) isKnown = symbolOfSlot[readSlot(start, end)] != UNKNOWN_SYMBOL;
+    for (cursor = start; isKnown && cursor < end;) isKnown = symbolOfSlot[readSlot(start, end)] >= FIRST_LETTER;
     if (isKnown) {
       memory.copy(wordStart(keptCount), start, end - start);
       wordCounts[keptCount] = wordCounts[word];

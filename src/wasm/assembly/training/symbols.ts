@@ -1,9 +1,10 @@
 // A symbol is a letter of the alphabet, or a run of letters that merging has joined.
 import { List } from './memory';
 
-/** The first two symbols are not letters. JavaScript adds them before any other. */
+/** The first three symbols are not letters: none, an unknown character, and the end of a sentence. */
 export const NO_SYMBOL: u32 = 0;
-export const UNKNOWN_SYMBOL: u32 = 1;
+export const SENTENCE_END: u32 = 2;
+export const FIRST_LETTER: u32 = 3;
 
 /** Scripts with a rule of their own. Any other number joins only with itself. */
 const ANY_SCRIPT: i32 = 0;

@@ -10,7 +10,8 @@ import {
   scriptAfter,
   scriptsJoin,
   symbols,
-  UNKNOWN_SYMBOL,
+  SENTENCE_END,
+  FIRST_LETTER,
 } from '../symbols';
 import {
   addCandidate,
@@ -80,7 +81,7 @@ function visit(first: u32, end: u32, depth: u32, piece: u32, script: i32): void 
     while (groupEnd < end && suffixes.at(groupEnd).next == next) groupEnd++;
     const nextScript = symbols.at(next).firstScript;
     const mayBranchLater = groupEnd - groupStart > 1 && depth < maxSymbolLength && scriptsJoin(script, nextScript);
-    if (next != NO_SYMBOL && next != UNKNOWN_SYMBOL && (depth == 0 || mayBranchLater)) {
+    if (next >= FIRST_LETTER && (depth == 0 || mayBranchLater)) {
       visit(groupStart, groupEnd, depth + 1, piece, scriptAfter(script, nextScript));
     } else {
       for (let index = groupStart; index < groupEnd; index++) longestPieceAt[suffixes.at(index).start] = piece;
@@ -97,6 +98,9 @@ export function seedPieces(seedLimit: u32): void {
   groupSymbols = newVector<u32>(symbols.length);
   for (let cell: u32 = 0; cell < cellCount; cell++) suffixes.at(cell).start = cell;
   visit(0, cellCount, 0, UNKNOWN_PIECE, INHERITED_SCRIPT);
+  for (let cell: u32 = 0; cell < cellCount; cell++) {
+    if (cells.at(cell).content == SENTENCE_END) cells.at(cell).content = NO_SYMBOL;
+  }
 
   reserveSelection();
   for (let index: u32 = 1; index < pieces.length; index++) {

@@ -51,7 +51,11 @@ test('a push signs in by popup with the least scope, asks for more when it must,
   await authorize(page);
   await expect(pushDialog(page)).toContainText('The private model repository tester/older');
   await finishPush(page);
-  expect(Object.keys(hub.files('model', 'tester/older'))).toEqual(['README.md', 'tokenizer.json']);
+  expect(Object.keys(hub.files('model', 'tester/older'))).toEqual([
+    'README.md',
+    'tokenizer.json',
+    'tokenizer_config.json',
+  ]);
 
   const least = 'openid profile contribute-repos';
   expect(hub.askedScopes()).toEqual([least, least, `${least} write-repos`]);

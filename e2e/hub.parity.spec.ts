@@ -1,5 +1,6 @@
 import { python } from '../testing/python';
 import { authorize, button, finishPush, pushDialog, reviewPush, signInWithToken } from './hub/actions';
+import { TINY_TOKENIZER } from './hub/data';
 import { expect, test } from './hub/fixture';
 import type { StandInHub } from './hub/server';
 import { cell, expectRowCount, jsonLines, openFiles, openSample, openView } from './support/app';
@@ -29,14 +30,26 @@ test('AutoTokenizer loads a tokenizer that the page trained and pushed, and give
   expect(hub.repo('model', 'tester/smiles')).toMatchObject({ private: true, commits: { size: 2 } });
 
   await openView(page, 'Tokenize');
-  const [loaded] = await clients(hub, { call: 'tokenize', repo: 'tester/smiles', texts: [text] });
+  const shownIds = (await page.getByRole('group', { name: 'Token ids' }).innerText()).trim().split(/\s+/).map(Number);
+
+  // A dropped tokenizer.json comes without a config, and must load all the same.
+  await openFiles(page, { name: 'bare.json', content: TINY_TOKENIZER });
+  await expect(page.getByRole('button', { name: /^Tokenizer: bare/ })).toBeVisible();
+  await button(page.getByRole('banner'), 'Push').click();
+  await reviewPush(page, { 'Repository name': 'bare' });
+  await finishPush(page);
+
+  const [loaded, bare] = await clients(
+    hub,
+    { call: 'tokenize', repo: 'tester/smiles', texts: [text] },
+    { call: 'tokenize', repo: 'tester/bare', texts: ['ab a'] },
+  );
+  expect(bare).toMatchObject({ ids: [[3, 1]] });
   expect(loaded).toMatchObject({
+    ids: [shownIds],
     decoded: [text],
     roles: { unk_token: '<unk>', bos_token: '<s>', eos_token: '</s>', pad_token: '<pad>' },
   });
-  await expect(page.getByRole('group', { name: 'Token ids' })).toHaveText(
-    (loaded as { ids: number[][] }).ids[0].join(' '),
-  );
 });
 
 test('the page opens what push_to_hub wrote, and load_dataset reads back what the page pushed', async ({

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { getHubAccess, setHubAccess } from '../lib/bytes/access';
 import { AppError, errorDetails } from '../lib/errors';
 import type { Scope } from '../lib/hub/scopes';
-import { reportError, useAlerts } from './alerts';
+import { dismissAlert, reportError, useAlerts, type AlertAction } from './alerts';
 import { readStored, writeStored } from './hub-storage';
 
 const STORAGE_KEY = 'batchglass-session';
@@ -53,7 +53,7 @@ function expire(): void {
     advice: 'Your work here is intact.',
     code: 'signed-out',
   });
-  reportError(error, {}, { label: 'Sign in again', run: () => askToSignIn({ scopes }) });
+  reportError(error, {}, signInAction('Sign in again', { scopes }));
 }
 
 export function restoreSession(): void {
@@ -86,4 +86,28 @@ export function scopesForRead(code: string | undefined): Scope[] | undefined {
 
 export function askToSignIn(prompt: SignInPrompt | undefined): void {
   useAuth.setState({ prompt });
+}
+
+const prompts = new WeakMap<AlertAction, SignInPrompt>();
+
+/** An alert's button that opens the sign-in dialog. */
+export function signInAction(label: string, prompt: SignInPrompt): AlertAction {
+  const action = { label, run: () => askToSignIn(prompt) };
+  prompts.set(action, prompt);
+  return action;
+}
+
+/** The header's Sign in. If an alert shows a refusal, signing in is meant to mend that, and then tries it again. */
+export function signInForAlerts(): void {
+  for (const { details, action, message } of useAlerts.getState().alerts.toReversed()) {
+    const scopes = scopesForRead(details.code);
+    const prompt = (action && prompts.get(action)) ?? (scopes && { scopes, resume: action?.run });
+    if (!prompt) continue;
+    const resume = () => {
+      dismissAlert(message);
+      prompt.resume?.();
+    };
+    return askToSignIn({ scopes: prompt.scopes, resume });
+  }
+  askToSignIn({ scopes: [] });
 }

@@ -35,7 +35,6 @@ export function followSource(): void {
   followed = wanted;
   if (wanted === identity(openedSource())) {
     settled = recipe;
-    if (wanted !== before && isCatchingUp() && wanted === '') cancelRemoteOpening();
     return;
   }
   if (wanted === before) return;

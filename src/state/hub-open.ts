@@ -7,7 +7,7 @@ import type { TableFile } from '../lib/table/types';
 import { jobsOf } from '../workers/protocol';
 import { latestSignal, track } from './activity';
 import { reportError, type AlertAction } from './alerts';
-import { askToSignIn, scopesForRead, useAuth } from './auth';
+import { scopesForRead, signInAction, useAuth } from './auth';
 import { openDataset, useDataset, type OpenRequest } from './dataset';
 import { rememberDataset } from './hub-recent';
 import { updateRecipe, useRecipe } from './recipe';
@@ -29,6 +29,14 @@ const sources = new WeakMap<TableFile[], Source>();
 
 export const cancelRemoteOpening = (): void => void nextOpening();
 export const isRemoteSource = ({ dataset, urls }: Source): boolean => Boolean(dataset || urls?.length);
+
+// Files dropped while a listing is on its way are the later wish.
+let latestLocalId: number | undefined;
+useDataset.subscribe(({ dataset }) => {
+  if (!dataset || sources.has(dataset.files) || dataset.id === latestLocalId) return;
+  latestLocalId = dataset.id;
+  cancelRemoteOpening();
+});
 
 /** Where the open dataset came from. It is empty for local files. */
 export function openedSource(): Source {
@@ -139,7 +147,7 @@ async function explain(
   let action: AlertAction | undefined;
   if (scopes) {
     const label = useAuth.getState().session && details.code !== 'sign-in-expired' ? 'Allow access' : 'Sign in to open';
-    action = { label, run: () => askToSignIn({ scopes, resume: () => retry(given) }) };
+    action = signInAction(label, { scopes, resume: () => retry(given) });
   } else if (details.code === 'model') {
     action = { label: 'Load its tokenizer', run: () => chooseTokenizer(details.subject!) };
   } else if (details.code === 'revision-not-found' && given.revision) {

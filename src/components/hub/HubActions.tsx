@@ -1,8 +1,8 @@
 import { CircleUserRound, CloudUpload, Link, LogIn } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { linkTo } from '../../state/address';
-import { notify, reportError, useAlerts } from '../../state/alerts';
-import { askToSignIn, scopesForRead, setSession, useAuth, type Session } from '../../state/auth';
+import { notify, reportError } from '../../state/alerts';
+import { setSession, signInForAlerts, useAuth, type Session } from '../../state/auth';
 import { useDataset } from '../../state/dataset';
 import { openPushDialog, usePushDialog, type PushSubject } from '../../state/push';
 import { useRecipe } from '../../state/recipe';
@@ -34,13 +34,6 @@ async function pushWhatIsOpen(): Promise<void> {
   openPushDialog(...(aboutTokenizer ? subjects : subjects.toReversed()));
 }
 
-/** If a read has just been refused, signing in is meant to mend that. */
-function signIn(): void {
-  const refused = useAlerts.getState().alerts.findLast(({ details }) => scopesForRead(details.code));
-  if (refused?.action && refused.action.label !== 'Retry') refused.action.run();
-  else askToSignIn({ scopes: scopesForRead(refused?.details.code) ?? [], resume: refused?.action?.run });
-}
-
 function AccountMenu({ session }: { session: Session }) {
   const signOut = () => {
     setSession(undefined);
@@ -62,7 +55,7 @@ function AccountMenu({ session }: { session: Session }) {
           <MenuButton
             onClick={() => {
               close();
-              signIn();
+              signInForAlerts();
             }}
           >
             Change access…
@@ -113,7 +106,7 @@ export function HubActions() {
       {session ? (
         <AccountMenu session={session} />
       ) : (
-        <Button variant="quiet" icon={<LogIn />} title="Sign in to the Hub" onClick={signIn}>
+        <Button variant="quiet" icon={<LogIn />} title="Sign in to the Hub" onClick={signInForAlerts}>
           <span className={styles.label}>Sign in</span>
         </Button>
       )}

@@ -1,5 +1,7 @@
+import { useEffect, useState } from 'react';
 import { describeError } from '../../lib/errors';
 import { formatBytes, formatDuration, plural } from '../../lib/format';
+import type { PushPlan } from '../../lib/hub/push/types';
 import { repoPageUrl } from '../../lib/hub/repo';
 import { useActivity } from '../../state/activity';
 import { useConsent } from '../../state/consent';
@@ -8,7 +10,6 @@ import { Button } from '../ui/Button';
 import { Notice, ProgressBar } from '../ui/feedback';
 import { Stack } from '../ui/layout';
 import { OutLink } from './OutLink';
-import { useEffect, useState } from 'react';
 
 /** The page's status bar and its questions are behind the dialog, so what a push needs of them is repeated here. */
 function Working({ text, share }: { text: string; share?: number }) {
@@ -38,8 +39,15 @@ function Working({ text, share }: { text: string; share?: number }) {
   );
 }
 
+function pythonCall({ repo, changes }: PushPlan, { config, split }: PushForm): string {
+  const id = JSON.stringify(repo.id);
+  if (repo.type === 'dataset') return `load_dataset(${id}, ${JSON.stringify(config)}, split=${JSON.stringify(split)})`;
+  return changes.some(({ path, blob }) => blob && path === 'tokenizer.json')
+    ? `AutoTokenizer.from_pretrained(${id})`
+    : `SentencePieceProcessor(hf_hub_download(${id}, "tokenizer.model"))`;
+}
+
 function Done({ stage: { plan, result }, form }: { stage: PushStage & { name: 'done' }; form: PushForm }) {
-  const id = JSON.stringify(plan.repo.id);
   const isPullRequest = form.asPullRequest && result !== undefined;
   return (
     <>
@@ -50,11 +58,7 @@ function Done({ stage: { plan, result }, form }: { stage: PushStage & { name: 'd
         <OutLink href={result?.url ?? repoPageUrl(plan.repo)}>View it on the Hub</OutLink>
       </Notice>
       <p className="muted">{isPullRequest ? 'Once it is merged, load it' : 'Load it'} in Python with:</p>
-      <code>
-        {plan.repo.type === 'model'
-          ? `AutoTokenizer.from_pretrained(${id})`
-          : `load_dataset(${id}, ${JSON.stringify(form.config)}, split=${JSON.stringify(form.split)})`}
-      </code>
+      <code>{pythonCall(plan, form)}</code>
     </>
   );
 }

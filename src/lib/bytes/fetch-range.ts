@@ -45,7 +45,7 @@ export async function fetchRange(
     if (status === 416) return { kind: 'range', bytes: new Uint8Array(), size: size ?? (start === 0 ? 0 : undefined) };
     if ((first !== undefined && Number(first) !== start) || bytes.length > end - start) {
       const reason = 'The server sent other bytes than those asked for.';
-      throw new AppError({ subject, reason, advice: 'Download the file and drop it here.' });
+      throw new AppError({ subject, reason, advice: 'Download the file and drop it here.', code: 'bad-range' });
     }
     return { kind: 'range', version, bytes, size };
   }
@@ -73,18 +73,24 @@ function rememberRedirect(url: string, target: string): void {
 }
 
 /** For a server that has ranges but does not let a page read `Content-Range`. */
-export function fetchSize({ url, name: subject }: UrlDescriptor, signal?: AbortSignal): Promise<number | undefined> {
+export async function fetchSize(descriptor: UrlDescriptor, signal?: AbortSignal): Promise<number | undefined> {
   // The range keeps the answer from being compressed, which would change its length.
-  const options: RequestOptions = {
-    subject,
+  const options = {
+    subject: descriptor.name,
     signal,
     method: 'HEAD',
     cache: 'no-store',
     headers: { Range: 'bytes=0-' },
-  };
-  return request(
-    url,
-    options,
-    async ({ ok, headers }) => (ok && Number(headers.get('Content-Length'))) || undefined,
-  ).catch(() => void signal?.throwIfAborted());
+  } as const;
+  try {
+    const size = await request(descriptor.url, options, async ({ ok, headers }) =>
+      ok ? Number(headers.get('Content-Length')) : 0,
+    );
+    // A server that caps its ranges reports the cap. The file ends there only if exactly one of these two bytes exists.
+    const end = size > 0 ? await fetchRange(descriptor, size - 1, size + 1, { signal }) : undefined;
+    return end?.kind === 'range' && end.bytes.length === 1 ? size : undefined;
+  } catch {
+    signal?.throwIfAborted();
+    return undefined;
+  }
 }

@@ -115,6 +115,19 @@ describe('awkward servers', () => {
     );
   });
 
+  test.for([Infinity, 100_000])(
+    'one that hides Content-Range gives the whole file (ranges capped at %s)',
+    async (cap) => {
+      const { descriptor } = await serveFile(({ headers }, response) => {
+        const { status = 200, body = Buffer.alloc(0) } = ranged(CONTENT, headers.range, {});
+        const sent = status === 206 ? (body as Buffer).subarray(0, cap) : body;
+        response.writeHead(status, { 'Content-Length': sent.length }).end(sent);
+      });
+      const source = await openSource(descriptor);
+      expect([source.size, source.descriptor.kind]).toEqual([CONTENT.length, cap === Infinity ? 'url' : 'blob']);
+    },
+  );
+
   test('an empty file has size 0', async () => {
     const { descriptor } = await serveFile(({ headers }, response) =>
       sendRange(response, headers.range, Buffer.alloc(0)),

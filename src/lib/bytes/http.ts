@@ -1,4 +1,4 @@
-import { AppError } from '../errors';
+import { AppError, errorDetails } from '../errors';
 import { blobSource } from './blob';
 import { blockReader } from './block-reader';
 import { download } from './download';
@@ -13,12 +13,15 @@ export async function openHttpSource(descriptor: UrlDescriptor, options: OpenSou
   const { name, url, size: knownSize } = descriptor;
   if (knownSize !== undefined) return rangedSource(descriptor, knownSize, options);
 
-  const answer = await fetchRange(descriptor, 0, BLOCK_BYTES, options);
+  const downloadWhole = async () => blobSource(name, await download(url, { ...options, subject: name }));
+  // A file stored with a Content-Encoding has ranges of its compressed bytes, which the browser then decompresses.
+  const answer = await fetchRange(descriptor, 0, BLOCK_BYTES, options).catch((error: unknown) => {
+    if (errorDetails(error).code !== 'bad-range') throw error;
+  });
+  if (!answer) return downloadWhole();
   if (answer.kind === 'whole') return blobSource(name, answer.blob);
   const size = answer.size ?? (await fetchSize(descriptor, options.signal));
-  if (size === undefined || size < answer.bytes.length) {
-    return blobSource(name, await download(url, { ...options, subject: name }));
-  }
+  if (size === undefined || size < answer.bytes.length) return downloadWhole();
   const head = answer.bytes.length === Math.min(size, BLOCK_BYTES) ? answer.bytes : undefined;
   return rangedSource({ ...descriptor, version: descriptor.version ?? answer.version }, size, options, head);
 }

@@ -36,8 +36,18 @@ export async function readHead(repo: Repo, signal: AbortSignal) {
   };
 }
 
-function tokenizerFiles({ files }: TokenizerSource, existing: RepoFile[]): WantedFiles {
+/** Without a model's `config.json` beside it, `AutoTokenizer` needs the config to name a class. */
+async function withTokenizerClass(config: Blob | undefined): Promise<Blob> {
+  const settings = JSON.parse((await config?.text()) ?? '{}') as object;
+  if (config && 'tokenizer_class' in settings) return config;
+  const named = { tokenizer_class: 'PreTrainedTokenizerFast', clean_up_tokenization_spaces: false, ...settings };
+  return new Blob([`${JSON.stringify(named, null, 2)}\n`]);
+}
+
+async function tokenizerFiles({ files }: TokenizerSource, existing: RepoFile[]): Promise<WantedFiles> {
   const write = new Map(Object.entries(files).filter(([, blob]) => blob !== undefined));
+  if (write.has('tokenizer.json'))
+    write.set('tokenizer_config.json', await withTokenizerClass(files['tokenizer_config.json']));
   // A model's card is its owner's work.
   if (existing.some(({ path }) => path === 'README.md')) write.delete('README.md');
   return { write, remove: TOKENIZER_FILES.filter((path) => !write.has(path)) };
@@ -67,7 +77,7 @@ export async function planPush(request: PushRequest, signal: AbortSignal): Promi
   const [repo, existing] = [head?.repo ?? request.repo, head?.files ?? []];
   const wanted =
     content.kind === 'tokenizer'
-      ? tokenizerFiles(content.source, existing)
+      ? await tokenizerFiles(content.source, existing)
       : await (await import('./rows-files')).rowsFiles(repo, content, existing, signal);
   const changes = await compareFiles(wanted, existing, signal);
   return { repo, private: head?.private ?? request.private, parentCommit: head?.commit, changes };

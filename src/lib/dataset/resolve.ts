@@ -130,7 +130,7 @@ async function evalLogs(files: TableFile[], signal?: AbortSignal): Promise<Table
 }
 
 function noReadableFiles(files: TableFile[]): AppError {
-  const shown = files.filter(({ path }) => !isHidden(path));
+  const shown = files.toSorted((a, b) => Number(isHidden(a.path)) - Number(isHidden(b.path)));
   return new AppError({
     reason: `There is no data file that Batchglass can read${shown.length > 0 ? ` among ${pathsOf(shown)}` : ''}.`,
     advice: 'It reads Parquet, Arrow, JSON Lines, JSON, CSV, TSV, plain text and Inspect logs.',

@@ -7,7 +7,7 @@ export type FormatName = 'parquet' | 'arrow' | 'eval' | 'text';
 
 const HEAD_BYTES = 4096;
 /** A Parquet file's magic number is followed by a page header or the footer, never by more text. */
-const PARQUET_START = /^PAR[1E](?![\w ,;\t]{8})/;
+const PARQUET_START = /^PAR[1E](?![ -~\t\r\n]{4})/;
 /** An Arrow file, or the continuation marker that starts a stream. */
 const ARROW_START = /^(?:ARROW1\0|\xff{4})/;
 const ZIP_STARTS = ['PK\x03\x04', 'PK\x05\x06'];

@@ -9,7 +9,11 @@ export function offsetsClass(type: DataType): Int32ArrayConstructor | BigInt64Ar
   return LARGE_TYPES.includes(type.typeId) ? BigInt64Array : Int32Array;
 }
 
-/** How many elements of its `ArrayType`, or how many items of a fixed-size list, one value takes. */
+/** A dictionary's own `ArrayType` is that of its entries, not of the indices that its arrays hold. */
+export const valuesClass = (type: DataType): DataType['ArrayType'] =>
+  (DataType.isDictionary(type) ? type.indices : type).ArrayType;
+
+/** How many elements of its `valuesClass`, or how many items of a fixed-size list, one value takes. */
 export const strideOf = (type: DataType): number => new Data(type, 0, 0, 0).stride;
 
 /** An array of nulls, with every buffer that its type calls for. */
@@ -24,7 +28,7 @@ export function nullData(type: DataType, length: number): Data {
   }
   const dictionary = DataType.isDictionary(type) ? new Vector([nullData(type.dictionary as DataType, 0)]) : undefined;
   const offsets = hasOffsets(type) ? new (offsetsClass(type))(length + 1) : undefined;
-  const values: unknown = !dictionary && type.children ? undefined : new type.ArrayType(childLength);
+  const values: unknown = !dictionary && type.children ? undefined : new (valuesClass(type))(childLength);
   const validity = new Uint8Array(Math.ceil(length / 64) * 8);
   return new Data(type, 0, length, length, [offsets, values, validity], dictionary ? [] : children, dictionary);
 }

@@ -18,8 +18,9 @@ export interface ArrayPlace {
 }
 
 function ownBufferCount(type: DataType, layout: StoredLayout | undefined, isVersion5: boolean): number {
+  if (layout?.kind === 'run-ends') return isVersion5 ? 0 : 1;
   if (DataType.isDictionary(type)) return 2;
-  if (layout) return layout.kind === 'list-view' ? 3 : 0;
+  if (layout) return 3;
   if (type.typeId === Type.Null) return 0;
   if (DataType.isUnion(type)) return (type.mode === UnionMode.Dense ? 2 : 1) + (isVersion5 ? 0 : 1);
   // Validity, then offsets if it has them, then values unless those are in children.
@@ -37,7 +38,7 @@ export function placeArrays(fields: Field[], layouts: DecodedSchema['layouts'], 
     const isView = !layout && (type.typeId === Type.Utf8View || type.typeId === Type.BinaryView);
     const variadicCount = isView ? (header.variadicCounts[nextVariadic++] ?? 0) : 0;
     const buffer = nextBuffer;
-    nextBuffer += (layout?.kind === 'run-ends' ? 0 : ownBufferCount(type, layout, header.isVersion5)) + variadicCount;
+    nextBuffer += ownBufferCount(type, layout, header.isVersion5) + variadicCount;
     if (variadicCount < 0 || nextBuffer > header.buffers.length) throw new Damage('a batch does not match the schema');
     const ownChildren = DataType.isDictionary(type) ? [] : (type.children ?? []);
     const children = (layout?.kind === 'run-ends' ? [layout.runEnds, layout.values] : ownChildren).map(place);

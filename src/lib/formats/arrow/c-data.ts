@@ -1,12 +1,12 @@
 import { Data, type DataType, type Dictionary, Type, Vector } from 'apache-arrow';
-import { offsetsClass, strideOf } from '../../table/null-data';
+import { offsetsClass, strideOf, valuesClass } from '../../table/null-data';
 
 /** Byte offsets in the C data interface's `ArrowArray`, with 32-bit pointers. */
-const ARRAY = { length: 0, nullCount: 8, offset: 16, bufferCount: 24, buffers: 40, children: 44, dictionary: 48 };
+const ARRAY = { length: 0, nullCount: 8, offset: 16, buffers: 40, children: 44, dictionary: 48 };
 
 type TypedArrayClass = { new (buffer: ArrayBuffer): ArrayLike<number | bigint>; BYTES_PER_ELEMENT: number };
 
-/** Copies an array out of WASM memory. That is one copy of each buffer, where going through IPC makes three. */
+/** Copies an array out of WASM memory: each buffer once, where going through IPC takes three copies. Not for views or unions. */
 export function copyArray(memory: ArrayBuffer, address: number, type: DataType): Data {
   const view = new DataView(memory);
   const int64 = (at: number) => Number(view.getBigInt64(at, true));
@@ -28,7 +28,6 @@ export function copyArray(memory: ArrayBuffer, address: number, type: DataType):
   let offsets: ArrayLike<number | bigint> | undefined;
   let values: ArrayLike<number | bigint> | undefined;
   let dictionary: Vector | undefined;
-  let variadic: Uint8Array[] = [];
 
   switch (type.typeId) {
     case Type.Struct:
@@ -50,17 +49,12 @@ export function copyArray(memory: ArrayBuffer, address: number, type: DataType):
       values = bytes(1, Math.ceil(count / 8));
       break;
     default:
-      values = items(1, count * strideOf(type), type.ArrayType as TypedArrayClass);
-  }
-  if (type.typeId === Type.Utf8View || type.typeId === Type.BinaryView) {
-    // The last buffer holds the sizes of those between it and the views.
-    const last = int64(address + ARRAY.bufferCount) - 1;
-    variadic = Array.from({ length: last - 2 }, (_, at) => bytes(2 + at, int64(bufferAt(last) + 8 * at)));
+      values = items(1, count * strideOf(type), valuesClass(type) as TypedArrayClass);
   }
   if (type.typeId === Type.Dictionary) {
     dictionary = new Vector([copyArray(memory, pointer(address + ARRAY.dictionary), (type as Dictionary).dictionary)]);
   }
   const buffers = [offsets, values, validity] as unknown as Data['buffers'];
-  const data = new Data(type, 0, count, offset === 0 ? nullCount : -1, buffers, children, dictionary, variadic);
+  const data = new Data(type, 0, count, offset === 0 ? nullCount : -1, buffers, children, dictionary);
   return offset === 0 ? data : data.slice(offset, length);
 }

@@ -2,7 +2,7 @@
 // uses the array trusts them.
 import { Data, DataType, Type, type Union, UnionMode, type Vector } from 'apache-arrow';
 import { copyRuns, toRuns } from '../../table/copy-runs';
-import { hasOffsets, nullData, offsetsClass, strideOf } from '../../table/null-data';
+import { hasOffsets, nullData, offsetsClass, strideOf, valuesClass } from '../../table/null-data';
 import { Damage } from '../damage';
 import type { ArrayPlace } from './array-places';
 
@@ -92,7 +92,7 @@ export async function readArray(source: ArraySource, place: ArrayPlace, start: n
   }
   if (type.typeId === Type.Bool) return make(undefined, await readBits(source, buffer + 1, start, end));
 
-  const values = await readItems(source, buffer + 1, start * stride, end * stride, type.ArrayType as ItemsClass);
+  const values = await readItems(source, buffer + 1, start * stride, end * stride, valuesClass(type) as ItemsClass);
   if (DataType.isDictionary(type)) {
     const data = make(undefined, values, [], await source.dictionary(type.id));
     for (let at = 0; at < length; at++) {

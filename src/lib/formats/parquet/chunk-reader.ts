@@ -1,4 +1,4 @@
-import type { Field } from 'apache-arrow';
+import type { Data, Field } from 'apache-arrow';
 import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
 import type { ByteSource } from '../../bytes/types';
 import { describeError } from '../../errors';
@@ -173,8 +173,17 @@ export class ChunkReader {
     const leaves = await Promise.all(
       this.#chunks.map((_, leaf) => this.#leafPages(leaf, start, end, mayReadWhole, signal)),
     );
-    const piece = { start, data: decode(leaves, start, end), faults: [] };
-    this.#column.rowBytes = Math.max(piece.data.byteLength / (end - start), (this.#column.rowBytes ?? 0) / 2);
+    let data: Data;
+    try {
+      data = decode(leaves, start, end);
+    } catch (error) {
+      // The decoder cannot skip within DuckDB's delta-encoded pages. It can read them from their first row.
+      const earlier = leaves.reduce((least, leaf) => Math.min(least, leaf.firstRow), start);
+      if (!(error instanceof Damage && error.message.includes('cannot skip')) || earlier === start) throw error;
+      data = (await this.#decode(earlier, end, mayReadWhole, signal)).data.slice(start - earlier, end - start);
+    }
+    const piece = { start, data, faults: [] };
+    this.#column.rowBytes = Math.max(data.byteLength / (end - start), (this.#column.rowBytes ?? 0) / 2);
     if (!decodeInMilliseconds) return piece;
     return markWrapped(field, piece, decodeInMilliseconds(leaves, start, end), (reason) => this.#describe(reason));
   }

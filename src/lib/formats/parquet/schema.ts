@@ -30,6 +30,9 @@ export function arrowSchema(decoder: ParquetDecoder, footer: Footer): arrow.Sche
   const fields = stored.fields.map((field, at) => {
     const column = columns[at]!;
     const adjusted = mapLeaves(field, (type) => {
+      // A view would keep its whole page in memory, and the tokenizer would have to copy its text.
+      if (DataType.isUtf8View(type)) return new arrow.Utf8();
+      if (DataType.isBinaryView(type)) return new arrow.Binary();
       // As in pyarrow, only strings stay dictionaries.
       if (DataType.isDictionary(type) && !BYTE_TYPES.includes(type.dictionary.typeId)) return type.dictionary;
       return isSpark && hasInt96(column) ? coarser(type, arrow.TimeUnit.MICROSECOND) : type;

@@ -45,7 +45,7 @@ function readBound(bytes: Uint8Array, type: DataType, physicalType: number): Bou
   }
   if (is(PHYSICAL.float, 4)) return view.getFloat32(0, true);
   if (is(PHYSICAL.double, 8)) return view.getFloat64(0, true);
-  return DataType.isUtf8(type) || DataType.isLargeUtf8(type) || DataType.isUtf8View(type) ? readText(bytes) : undefined;
+  return DataType.isUtf8(type) || DataType.isLargeUtf8(type) ? readText(bytes) : undefined;
 }
 
 function readText(bytes: Uint8Array): string | undefined {

@@ -20,6 +20,7 @@ export const WIRE = {
 /** Parquet's own structs nest six deep. */
 const MAX_DEPTH = 32;
 const MAX_VARINT_BYTES = 10;
+const MAX_FIELD_ID = 31;
 
 /** The bytes ended inside a struct. More of the file may complete it. */
 export class CutShort extends Damage {}
@@ -63,12 +64,12 @@ class Cursor {
   }
 
   /** Skips to the end of a struct, noting where each field's value starts, and its type, if asked to. */
-  struct(depth: number, fields?: Map<number, number>): void {
+  struct(depth: number, fields?: number[]): void {
     if (depth > MAX_DEPTH) throw new Damage('a header is nested too deep');
     for (let id = 0, byte = this.byte(); byte !== 0; byte = this.byte()) {
       id = byte >> 4 === 0 ? this.zigzag() : id + (byte >> 4);
       const type = byte & 0x0f;
-      fields?.set(id, this.at * 16 + type);
+      if (fields && id >= 0 && id <= MAX_FIELD_ID) fields[id] = this.at * 16 + type;
       // A boolean field's value is its type.
       if (type !== WIRE.true && type !== WIRE.false) this.skip(type, depth);
     }
@@ -91,7 +92,7 @@ class Cursor {
 export class ThriftStruct {
   /** The struct's own bytes, and no more. */
   readonly bytes: Uint8Array;
-  readonly #fields = new Map<number, number>();
+  readonly #fields: number[] = [];
 
   /** Parses the struct at the start of `bytes`. */
   constructor(bytes: Uint8Array) {
@@ -101,7 +102,7 @@ export class ThriftStruct {
   }
 
   has(id: number): boolean {
-    return this.#fields.has(id);
+    return this.#fields[id] !== undefined;
   }
 
   int(id: number): number | undefined {
@@ -113,10 +114,6 @@ export class ThriftStruct {
     const value = this.int(id);
     if (value === undefined || value < 0 || !Number.isSafeInteger(value)) throw new Damage(`${what} is not valid`);
     return value;
-  }
-
-  isTrue(id: number): boolean {
-    return this.#valueOf(id, WIRE.true) !== undefined;
   }
 
   binary(id: number): Uint8Array | undefined {
@@ -148,7 +145,7 @@ export class ThriftStruct {
   }
 
   #valueOf(id: number, leastType: number, mostType = leastType): Cursor | undefined {
-    const entry = this.#fields.get(id) ?? 0;
+    const entry = this.#fields[id] ?? 0;
     const type = entry % 16;
     return type >= leastType && type <= mostType ? new Cursor(this.bytes, (entry - type) / 16) : undefined;
   }

@@ -1,0 +1,72 @@
+import fc from 'fast-check';
+import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { chooseFiles } from '../../src/lib/dataset/choose';
+import layouts from '../../src/lib/dataset/golden/layouts.json';
+import { openTable } from '../../src/lib/dataset/open-table';
+import { resolveDataset } from '../../src/lib/dataset/resolve';
+import { describeColumns } from '../../src/lib/table/columns';
+import { type Resolved, resolveFolder } from '../../testing/layouts';
+import { python } from '../../testing/python';
+import { type Cells, expectCells, fileAt } from '../../testing/tables';
+
+test('configs and splits are those of datasets, on chosen and on random folders', async () => {
+  const word = fc.constantFrom(
+    'train',
+    'training',
+    'val',
+    'valid',
+    'dev',
+    'test',
+    'eval',
+    'data',
+    'x',
+    'Test',
+    'pretrain',
+    '__y',
+    '.z',
+  );
+  const name = fc.oneof(
+    word,
+    fc.tuple(word, fc.constantFrom('-', '_', '.', ' ', '7', 'q'), word).map((parts) => parts.join('')),
+  );
+  const path = fc.oneof(
+    { weight: 12, arbitrary: fc.array(name, { minLength: 1, maxLength: 3 }).map((parts) => `${parts.join('/')}.csv`) },
+    { weight: 8, arbitrary: name.map((stem) => `${stem}.csv`) },
+    { weight: 1, arbitrary: word.map((split) => `data/${split}-00000-of-00001.csv`) },
+  );
+  const random = fc.sample(fc.uniqueArray(path, { minLength: 2, maxLength: 6 }), { seed: 5, numRuns: 80 });
+  const folders: Record<string, Record<string, string>> = {
+    ...layouts,
+    ...Object.fromEntries(
+      random.map((paths) => [paths.join(', '), Object.fromEntries(paths.map((file) => [file, '']))]),
+    ),
+  };
+  const expected = await python<Record<string, Resolved | null>>('datasets/resolve.py', { input: folders });
+  const accepted = Object.keys(folders).filter((key) => expected[key]);
+  expect(accepted.length).toBeGreaterThan(80);
+  for (const key of accepted) expect(await resolveFolder(folders[key]!), key).toEqual(expected[key]);
+});
+
+test('a save_to_disk folder has the splits, values and features that load_from_disk gives', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'batchglass-saved-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const env = { HF_HOME: join(folder, '.home'), HF_HUB_OFFLINE: '1' };
+  const expected = await python<Record<string, Cells>>('datasets/save_folder.py', { args: [folder], env });
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) =>
+    statSync(join(folder, path)).isFile(),
+  );
+  expect(paths.join()).toContain('cache-');
+
+  const layout = await resolveDataset(paths.map((path) => ({ ...fileAt(join(folder, path)), path })));
+  expect(layout.configs[0]!.splits.map(({ name }) => name)).toEqual(Object.keys(expected));
+  for (const [split, cells] of Object.entries(expected)) {
+    const table = await openTable({ files: chooseFiles(layout, { split }).files, readOptions: {} });
+    await expectCells(table, cells);
+    const label = { kind: 'label', names: ['no', 'yes'] };
+    const types = describeColumns(table.status().schema).map(({ type }) => type);
+    expect(types).toEqual([{ kind: 'string' }, label, { kind: 'list', item: label }, { kind: 'image' }]);
+  }
+});

@@ -299,8 +299,12 @@ def sequences(ids: list[int], spans: list[Span]) -> Iterator[Row]:
     room = LENGTH - len(PREFIX_IDS) - len(SUFFIX_IDS)
     body = list(ids)
     # [eos]
-    visible = [token for token in ids[-8:] if token == EOS_ID or tokenizer().decode([token]).strip()]
-    body += [] if visible[-1:] == [EOS_ID] else [EOS_ID]
+    is_closed = ids[-1:] == [EOS_ID]
+    # [chat]
+    # Many templates end with a line break after it.
+    is_closed = is_closed or (ids[-2:-1] == [EOS_ID] and not tokenizer().decode(ids[-1:]).strip())
+    # [/chat]
+    body += [] if is_closed else [EOS_ID]
     # [/eos]
     labels = [IGNORED] * len(body)
     for first, last in spans:

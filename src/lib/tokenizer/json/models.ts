@@ -43,7 +43,7 @@ function failMerge(field: Field, model: LoadedModel, left: string, right: string
 function spelledChars(token: string, prefix: string, suffix: string): string[] {
   const lead = token.startsWith(prefix) && token !== prefix ? prefix : '';
   const tail = token.endsWith(suffix) && token !== lead + suffix ? suffix : '';
-  const chars = [...token.slice(lead.length, token.length - tail.length)];
+  const chars = Array.from(token.slice(lead.length, token.length - tail.length));
   return chars.map((char, index) => (index === 0 ? lead : prefix) + char + (index === chars.length - 1 ? tail : ''));
 }
 

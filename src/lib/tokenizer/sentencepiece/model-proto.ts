@@ -33,6 +33,8 @@ const TRAINER_SPEC = {
   input_sentence_size: [11, 'uint64'],
   max_sentence_length: [18, 'int32'],
   max_sentencepiece_length: [20, 'int32'],
+  split_by_unicode_script: [21, 'bool'],
+  split_by_number: [23, 'bool'],
   treat_whitespace_as_suffix: [24, 'bool'],
   split_digits: [25, 'bool'],
   byte_fallback: [35, 'bool'],

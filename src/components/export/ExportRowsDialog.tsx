@@ -2,6 +2,7 @@ import { useMemo, useState } from 'react';
 import { formatCount } from '../../lib/format';
 import { useDataset } from '../../state/dataset';
 import { useDerived } from '../../state/derived';
+import { flatExportSource } from '../../state/evals-export';
 import { rowsSource } from '../../state/export-rows';
 import { useSelection } from '../../state/selection';
 import { Checkbox } from '../ui/fields';
@@ -15,7 +16,9 @@ export function ExportRowsDialog({ onClose }: { onClose: () => void }) {
   const derived = useDerived((state) => state.columns).filter(({ hidden }) => !hidden);
   const isWhole = useSelection(({ rowIds }) => rowIds === null);
   const [names, setNames] = useState(() => stored.map(({ name }) => name));
-  const source = useMemo(() => rowsSource(names), [names]);
+  const isLog = useDataset((state) => state.table?.kind === 'eval');
+  const [flat, setFlat] = useState(false);
+  const source = useMemo(() => (flat ? flatExportSource() : rowsSource(names)), [flat, names]);
   const offered = [
     ...stored.map(({ name }) => ({ name, label: name, ready: true })),
     ...derived.map(({ name, complete }) => ({
@@ -25,12 +28,13 @@ export function ExportRowsDialog({ onClose }: { onClose: () => void }) {
     })),
   ];
   return (
-    <ExportDialog title="Export rows" source={source} disabled={names.length === 0} onClose={onClose}>
+    <ExportDialog title="Export rows" source={source} disabled={!flat && names.length === 0} onClose={onClose}>
       <p>
         <b>{source.label}</b>
         {isWhole ? ': the whole table.' : ': the current view, in its order.'}
       </p>
-      <Disclosure title={`Columns: ${formatCount(names.length)} of ${formatCount(offered.length)}`}>
+      {isLog && <Checkbox label="Flat shape of the datasets eval loader" checked={flat} onChange={setFlat} />}
+      <Disclosure hidden={flat} title={`Columns: ${formatCount(names.length)} of ${formatCount(offered.length)}`}>
         <div className={styles.columns}>
           {offered.map(({ name, label, ready }) => (
             <Checkbox

@@ -97,7 +97,7 @@ export function CompareCard({ analysis, comparison }: { analysis: Analysis; comp
             <th>Change</th>
             <th data-numeric>Samples</th>
             {TROUBLES.map(([ending, title]) => (
-              <th key={ending} data-numeric title="Of those samples: in any epoch of the baseline → of the candidate">
+              <th key={ending} data-numeric>
                 {title}
               </th>
             ))}
@@ -130,6 +130,10 @@ export function CompareCard({ analysis, comparison }: { analysis: Analysis; comp
           })}
         </tbody>
       </DataTable>
+      <p className="muted">
+        Errors and limits count the samples that had one in any epoch: baseline → candidate. A sample is missing if
+        either run lacks it or has no score for it.
+      </p>
       {reading && <SideBySide sides={analysis.sides} pairs={reading} onClose={() => setReading(undefined)} />}
     </Card>
   );

@@ -43,14 +43,12 @@ function outline(events: readonly Value[]): Line[] {
 const timeOf = (event: Value): number => Date.parse(asString(valueAt(event, 'timestamp')) ?? '');
 
 function Title({ event, startMs }: { event: Value; startMs: number }) {
-  const kind = asText(valueAt(event, 'event'));
-  const subject = SUBJECTS.map((path) => valueAt(event, ...path)).find((value) => value !== null);
+  const kind = asText((valueAt(event, 'event') === 'span_begin' && valueAt(event, 'type')) || valueAt(event, 'event'));
+  const subject = SUBJECTS.map((path) => valueAt(event, ...path)).find((value) => value !== null && value !== kind);
   const seconds = (timeOf(event) - startMs) / 1000;
   return (
     <>
-      <span className={styles.eventKind}>
-        {kind === 'span_begin' ? asText(valueAt(event, 'type') ?? 'span') : kind}
-      </span>
+      <span className={styles.eventKind}>{kind}</span>
       <span className={styles.eventSubject}>{subject !== undefined && asText(subject).slice(0, 200)}</span>
       {valueAt(event, 'error') !== null && <Badge tone="error">error</Badge>}
       {!Number.isNaN(seconds) && <span>{seconds.toFixed(2)} s</span>}

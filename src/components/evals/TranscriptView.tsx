@@ -82,7 +82,11 @@ function summary({ model, sample }: Transcript): string {
   const seconds = asNumber(valueAt(sample, 'total_time'));
   const usage = Array.from(asMap(valueAt(sample, 'model_usage')).values());
   const tokenCount = usage.reduce<number>((sum, own) => sum + (asNumber(valueAt(own, 'total_tokens')) ?? 0), 0);
-  return [model, tokenCount && plural(tokenCount, 'token'), seconds && formatDuration(seconds)]
+  return [
+    model,
+    tokenCount && plural(tokenCount, 'token'),
+    seconds && (seconds < 1 ? `${Math.round(seconds * 1000)} ms` : formatDuration(seconds)),
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -1,4 +1,4 @@
-import { Bool, type DataType, Field, Float64, Int64, List, Schema, Utf8 } from 'apache-arrow';
+import { Bool, type DataType, Field, Float64, Int64, List, Null, Schema, Utf8 } from 'apache-arrow';
 import type { Kind } from '../../evals/kinds';
 import type { Run } from '../../evals/run';
 import { scoreValues } from '../../evals/scores';
@@ -20,7 +20,7 @@ export interface EvalColumn {
 }
 
 const TYPES: Record<Exclude<Kind, 'json'>, DataType> = {
-  null: new Utf8(),
+  null: new Null(),
   string: new Utf8(),
   boolean: new Bool(),
   integer: new Int64(),
@@ -75,23 +75,22 @@ function textColumn(name: string, field: string, ...path: (string | number)[]): 
 }
 
 export function evalColumns(logName: string, run: Run, shape: Shape): EvalColumn[] {
-  const integerIds = shape.id === 'integer';
-  const idOf = ({ id, unnamed }: SampleSlot) => (unnamed ? null : integerIds && /^-?\d+$/.test(id) ? BigInt(id) : id);
+  const idOf = ({ id, unnamed }: SampleSlot) => (unnamed ? null : shape.id === 'integer' ? BigInt(id) : id);
   const scoreColumns = Array.from(shape.scores, ([name, kind]): EvalColumn => {
     const fromSample = (sample: Sample) => scoreCell(scoreValues(sample.get('scores')).get(name) ?? null);
     return { name: `score_${name}`, kind, fromSample };
   });
   const choices = (sample: Sample) => sample.get('choices') && asList(sample.get('choices')).map(asText);
   return [
-    { name: 'log', kind: 'string', fromSlot: () => logName },
-    { name: 'task', kind: 'string', fromSlot: () => run.task },
-    { name: 'model', kind: 'string', fromSlot: () => run.model },
-    { name: 'id', kind: integerIds ? 'integer' : 'string', fromSlot: idOf },
+    { name: 'id', kind: shape.id, fromSlot: idOf },
     { name: 'epoch', kind: 'integer', fromSlot: ({ epoch, unnamed }) => (unnamed ? null : BigInt(epoch)) },
     { name: 'input', kind: 'string', fromSample: (sample) => inputText(sample.get('input')) },
     fieldColumn('target', shape.target),
     { name: 'output', kind: 'string', fromSample: (sample) => outputText(sample.get('output')) },
     ...scoreColumns,
+    { name: 'model', kind: 'string', fromSlot: () => run.model },
+    { name: 'log', kind: 'string', fromSlot: () => logName },
+    { name: 'task', kind: 'string', fromSlot: () => run.task },
     textColumn('error', 'error', 'message'),
     textColumn('limit', 'limit', 'type'),
     textColumn('stop_reason', 'output', 'choices', 0, 'stop_reason'),

@@ -8,7 +8,7 @@ import { buildBatch } from '../../table/build';
 import type { Value } from '../../table/value';
 import { fieldOf, toCell } from './columns';
 import { decodeText, MARKS, parseBytes, splitItems } from './json-marks';
-import { placeOf, type StoredSample } from './log';
+import { isIntegerId, placeOf, type StoredSample } from './log';
 import type { LogRow } from './log-set';
 
 /** The columns, in order of first appearance. A field whose type varies is a JSON column. Cloneable. */
@@ -39,7 +39,7 @@ function flatKind(bytes: Uint8Array): Kind {
 function storedFields({ slot, result }: LogRow): StoredSample {
   if (result.ok) return result.fields;
   const known: [string, Value][] = [
-    ['id', slot.unnamed ? null : /^(0|-?[1-9]\d*)$/.test(slot.id) ? BigInt(slot.id) : slot.id],
+    ['id', slot.unnamed ? null : isIntegerId(slot.id) ? BigInt(slot.id) : slot.id],
     ['epoch', slot.unnamed ? null : BigInt(slot.epoch)],
     ['error', new Map([['message', describeError(result.error)]])],
   ];

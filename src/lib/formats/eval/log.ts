@@ -36,6 +36,9 @@ export interface Log {
   read(positions: readonly number[], options?: ReadSamplesOptions): Promise<Iterable<SampleResult>>;
 }
 
+/** Whether an id is spelled as Inspect spells an integer, and one that fits 64 bits. */
+export const isIntegerId = (id: string): boolean => /^(0|-?[1-9]\d{0,17})$/.test(id);
+
 const INTEGER = /^-?\d+$/;
 const compare = <Key>(a: Key, b: Key): number => (a < b ? -1 : a > b ? 1 : 0);
 

@@ -2,7 +2,7 @@ import type { ByteSource } from '../../bytes/types';
 import { soleScorerName } from '../../evals/run';
 import { jsonLog, type JsonOutline, outlineJsonLog } from './json-log';
 import type { Log } from './log';
-import { addToShape, emptyShape, findShape, type Shape } from './shape';
+import { addToShape, emptyShape, findShape, fitIds, type Shape } from './shape';
 import { openZipLog } from './zip-log';
 
 /** What indexing a log finds. Cloneable. */
@@ -38,7 +38,7 @@ async function openZip(source: ByteSource, layout?: LogLayout, signal?: AbortSig
   };
   if (log.summaryBytes > 0 && log.summaryBytes <= QUICK_SUMMARY_BYTES) return finish(signal);
   const shape = await findShape({ ...log, slots: log.slots.slice(0, FIRST_SAMPLES) }, [], { soleScorer, signal });
-  return { log, layout: { shape }, finish };
+  return { log, layout: { shape: fitIds(shape, log.slots) }, finish };
 }
 
 /** The one `score` of an old log is named by the header, which may come after the samples. */
@@ -52,7 +52,7 @@ async function openJson(source: ByteSource, layout?: LogLayout, signal?: AbortSi
     const outline = await outlineJsonLog(source, { signal, onProgress, onSample });
     const named = (name: string) => name.replace(UNNAMED_SCORER, () => soleScorerName(outline.header));
     shape.scores = new Map(Array.from(shape.scores, ([name, kind]) => [named(name), kind]));
-    return { log: jsonLog(source, outline), layout: { shape, outline } };
+    return { log: jsonLog(source, outline), layout: { shape: fitIds(shape, outline.slots), outline } };
   };
   if (source.size <= QUICK_JSON_BYTES) return finish(signal);
   // Rows are sorted, so none has its id before all are found.

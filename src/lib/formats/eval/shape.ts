@@ -2,7 +2,7 @@ import { type Kind, kindOf, widen } from '../../evals/kinds';
 import { scoreValues } from '../../evals/scores';
 import { asNumber, asText } from '../../evals/values';
 import type { Value } from '../../table/value';
-import { type Log, positionsBetween, readSamples, type StoredSample } from './log';
+import { isIntegerId, type Log, positionsBetween, readSamples, type SampleSlot, type StoredSample } from './log';
 import { Sample } from './sample';
 
 /** The types of the columns that differ from log to log. Cloneable. */
@@ -35,6 +35,12 @@ export function addToShape(shape: Shape, stored: StoredSample, soleScorer: strin
 
 const slotKey = ({ id, epoch }: { id: string; epoch: number }): string => `${epoch}:${id}`;
 
+/** A damaged sample has no say in the shape, but its row still shows the id in its name. */
+export function fitIds(shape: Shape, slots: readonly SampleSlot[]): Shape {
+  const integers = shape.id !== 'string' && slots.every(({ id }) => isIntegerId(id));
+  return slots.length === 0 ? shape : { ...shape, id: integers ? 'integer' : 'string' };
+}
+
 export interface ShapeOptions {
   soleScorer: string;
   signal?: AbortSignal;
@@ -52,5 +58,5 @@ export async function findShape(log: Log, summaries: Iterable<StoredSample>, opt
     if (result.ok) addToShape(shape, result.fields, soleScorer);
     if (position % 100 === 99) onProgress?.(position / log.slots.length);
   }
-  return shape;
+  return fitIds(shape, log.slots);
 }

@@ -42,7 +42,7 @@ test('each keystroke gives tokens and ids, and hovering links them', async ({ pa
   await page.getByLabel('Show white space').check();
   await expect(tokens(page)).toContainText('·');
   await page.getByRole('button', { name: 'Show stages' }).click();
-  await expect(page.getByRole('region', { name: 'Stages' })).toContainText('Ġthe');
+  await expect(page.getByRole('region', { name: 'Stages' })).toContainText('·the');
 });
 
 test('a split character shows whole, with its pieces', async ({ page }) => {

@@ -5,7 +5,7 @@ import { defaultRecipe, type Recipe } from '../lib/recipe/recipe';
 import type { TableFile } from '../lib/table/types';
 import { pool } from '../workers/pool';
 import { latestSignal, track } from './activity';
-import { dismissAlert, reportError, useAlerts } from './alerts';
+import { dismissAlert, reportError, useAlerts, type Alert } from './alerts';
 import { replaceRecipe, updateRecipe, useRecipe } from './recipe';
 import { dataLane, indexTable, planTable, startTable, tableJobs, type Dataset, type OpenTable } from './table';
 
@@ -32,6 +32,8 @@ export interface OpenRequest {
   source?: Recipe['source'];
   /** The recipe's settings were written for this dataset, as a link's are. Otherwise those of the one before it go. */
   keepSettings?: boolean;
+  /** The alerts that a successful opening makes stale: by default, those that are there when it starts. */
+  earlierAlerts?: readonly Alert[];
   signal?: AbortSignal;
 }
 
@@ -51,7 +53,7 @@ function withoutDatasetSettings(recipe: Recipe): Recipe {
 export async function openDataset(request: OpenRequest): Promise<void> {
   const { name, origin, files, loose, notes = [] } = request;
   const signal = AbortSignal.any([nextOpening(), ...(request.signal ? [request.signal] : [])]);
-  const earlierAlerts = useAlerts.getState().alerts;
+  const { earlierAlerts = useAlerts.getState().alerts } = request;
   const layout =
     request.layout ??
     (await track(

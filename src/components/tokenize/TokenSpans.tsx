@@ -4,6 +4,9 @@ import { classes } from '../ui/classes';
 import styles from './tokens.module.css';
 
 const COLOUR_COUNT = 5;
+/** Pieces set between these letters would break their words apart, so there they are bars under the character. */
+const JOINING_SCRIPT =
+  /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Devanagari}\p{sc=Bengali}\p{sc=Tamil}\p{sc=Thai}\p{M}]/u;
 const WHITESPACE_MARKS: Record<string, string> = { ' ': '·', '\n': '↵', '\t': '→', '\r': '␍', '\u00a0': '⍽' };
 
 /** For a token by itself, where white space would not show. */
@@ -22,11 +25,11 @@ function visible(text: string, showWhitespace: boolean): string {
   );
 }
 
-function tokenProps({ index, id, kind }: ShownToken, className?: string) {
+function tokenProps({ index, id, label, kind }: ShownToken, className?: string) {
   return {
     'data-token': index,
     'data-id': id,
-    title: `id ${id}`,
+    title: `${label} (id ${id})`,
     className: classes(className, kind && styles[kind]),
     style: kind ? undefined : tokenColour(index),
   };
@@ -38,7 +41,7 @@ function Span({ span: { text, tokens }, showWhitespace }: { span: TextSpan; show
   if (text === '') return <bdi {...tokenProps(first, styles.added)}>{markWhitespace(first.label)}</bdi>;
   if (tokens.length === 1) return <span {...tokenProps(first)}>{visible(text, showWhitespace)}</span>;
   return (
-    <span className={styles.split}>
+    <span className={classes(styles.split, JOINING_SCRIPT.test(text) && styles.joined)}>
       {visible(text, showWhitespace)}
       <bdi dir="ltr">
         {tokens.map((token) => (

@@ -1,6 +1,7 @@
 import { clipText } from '../cells/clip';
 import { AppError } from '../errors';
 import { encodeUtf8 } from '../text/text-batch';
+import { byteLevelToBytes } from '../tokenizer/byte-level';
 import type { MergeNode, Tokenizer } from '../tokenizer/types';
 import { bytesLabel, showToken, textSpans, unknownIdOf, type ShownToken, type TextSpan } from './spans';
 
@@ -71,15 +72,23 @@ export interface StageView {
   clipped: boolean;
 }
 
-/** The pipeline step by step, with tokens as the vocabulary spells them. */
+/** The pipeline step by step. Tokens are as the vocabulary spells them, unless that is a character for each byte. */
 export function followStages(tokenizer: Tokenizer, whole: string): StageView {
   const text = clipText(whole, STAGE_CHARS);
-  const spell = (addSpecialTokens: boolean) =>
-    Array.from(tokenizer.encode(text, { addSpecialTokens }).ids, (id) => tokenizer.idToToken(id) ?? '');
+  const spaceId = tokenizer.tokenToId('Ġ');
+  const isByteLevel = spaceId !== undefined && tokenizer.tokenBytes(spaceId).join() === '32';
+  const readable = (spelled: string) => {
+    const bytes = isByteLevel ? byteLevelToBytes(spelled) : undefined;
+    return bytes ? bytesLabel(bytes) : spelled;
+  };
+  const spell = (id: number) => (isByteLevel ? showToken(tokenizer, id, 0).label : (tokenizer.idToToken(id) ?? ''));
+  const tokens = (addSpecialTokens: boolean) => Array.from(tokenizer.encode(text, { addSpecialTokens }).ids, spell);
+  const { normalized, preTokens } = tokenizer.stages(text);
   return {
-    ...tokenizer.stages(text),
-    tokens: spell(false),
-    withSpecialTokens: spell(true),
+    normalized,
+    preTokens: preTokens.map(readable),
+    tokens: tokens(false),
+    withSpecialTokens: tokens(true),
     clipped: text.length < whole.length,
   };
 }

@@ -22,12 +22,12 @@ export interface TextSpan {
 
 const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-/** Whole characters as they are, and any other bytes as `⟨f0 9f⟩`, so that nothing shows as a replacement character. */
+/** Whole characters as they are, and any other bytes as `⟨f09f⟩`, so that nothing shows as a replacement character. */
 export function bytesLabel(bytes: Uint8Array): string {
   let label = '';
   let stray: number[] = [];
   const flush = () => {
-    if (stray.length > 0) label += `⟨${hexBytes(Uint8Array.from(stray))}⟩`;
+    if (stray.length > 0) label += `⟨${hexBytes(Uint8Array.from(stray)).replaceAll(' ', '')}⟩`;
     stray = [];
   };
   for (let at = 0; at < bytes.length;) {

@@ -1,3 +1,63 @@
+import { useEffect } from 'react';
+import { loadSaved, useSaved } from '../../state/saved-tokenizers';
+import { useTrain } from '../../state/train';
+import { NeedsDataset } from '../landing/NeedsDataset';
+import { CardColumn, SidebarLayout } from '../ui/layout';
+import { CorpusCard } from './CorpusCard';
+import { CleaningSettings, CorpusSettings } from './CorpusSettings';
+import { FailureNotice } from './FailureNotice';
+import { ModelSettings, PresetSettings } from './ModelSettings';
+import { ProbesCard } from './ProbesCard';
+import { ProgressCard } from './ProgressCard';
+import { ResultCard } from './ResultCard';
+import { SavedCard } from './SavedCard';
+import { SizeCard } from './SizeCard';
+import { TrainButton } from './TrainButton';
+import { useSetup } from './useSetup';
+
+function Result({ canTrain }: { canTrain: boolean }) {
+  const run = useTrain((state) => state.run);
+  const trained = useSaved(({ tokenizers, shownId }) => tokenizers.find(({ id }) => id === shownId));
+  if (run) return <ProgressCard {...run} />;
+  if (!trained) return null;
+  return (
+    <>
+      <ResultCard trained={trained} canTrain={canTrain} />
+      {trained.curve.length > 1 && <SizeCard trained={trained} />}
+      <ProbesCard source={trained.source} />
+    </>
+  );
+}
+
 export function TrainView() {
-  return null;
+  const setup = useSetup();
+  useEffect(() => void loadSaved(), []);
+  if (!setup) {
+    return (
+      <CardColumn>
+        <NeedsDataset>
+          Train learns a tokenizer from its text columns: BPE, WordPiece, WordLevel or SentencePiece.
+        </NeedsDataset>
+        <Result canTrain={false} />
+        <SavedCard />
+      </CardColumn>
+    );
+  }
+  const sidebar = (
+    <>
+      <PresetSettings />
+      <CorpusSettings setup={setup} />
+      <ModelSettings setup={setup} />
+      <CleaningSettings setup={setup} />
+      <TrainButton setup={setup} />
+    </>
+  );
+  return (
+    <SidebarLayout label="Settings" sidebar={sidebar}>
+      <FailureNotice setup={setup} />
+      <Result canTrain />
+      <CorpusCard setup={setup} />
+      <SavedCard />
+    </SidebarLayout>
+  );
 }

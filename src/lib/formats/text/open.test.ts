@@ -37,6 +37,9 @@ describe('plain text', () => {
     '[1] Smith\n[2] Jones\n',
     'Yes, sir\nNo, madam\n',
     '{x} is a set\n',
+    'PAR1 is a gene\n',
+    'GIF89a is a format\n',
+    `${'x'.repeat(256)}mustard\n`,
     '1\n2\n',
     'a = 1;\nb = 2;\n',
   ])('is not mistaken for another format: %j', async (text) =>
@@ -120,7 +123,7 @@ describe('refusals', () => {
     ['a.json', '[]', /no rows/],
     ['a.jsonl', 'not json\nat all\n', /No row could be read.*line 1: Invalid JSON/],
     ['a.csv', Buffer.from('\x89PNG\r\n', 'latin1'), /an image/],
-    ['a.gz', gzipSync('PAR1....'), /compressed Parquet/],
+    ['a.gz', gzipSync('PAR1\x15'), /compressed Parquet/],
     ['a.txt', Uint8Array.from({ length: 999 }, (_, index) => index * 7), /binary file/],
     ['a.json', '['.repeat(300) + ']'.repeat(300), /nested more than 200/],
     ['a.csv.gz', gzipSync(`${names.join()}\n${names.join()}\n`), /20,000 columns/],

@@ -15,17 +15,21 @@ const SAMPLE_BYTES = 4096;
 const SAMPLE_LINES = 20;
 /** What people hope will open, by how it begins when read as Latin-1. */
 const OTHER_KINDS: [RegExp, string, string][] = [
-  [/^(?:PAR1|ARROW1)/, 'a compressed Parquet or Arrow file', 'Decompress it first: those formats are read by range.'],
-  [/^[^]{257}ustar/, 'a tar archive', 'Unpack it, and open the folder.'],
   [
-    /^BZh\d1AY|^\xfd7zXZ|^7z\xbc\xaf|^Rar!\W/,
+    /^(?:PAR1|ARROW1)[^\t\n\r -\xff]/,
+    'a compressed Parquet or Arrow file',
+    'Decompress it first: those formats are read by range.',
+  ],
+  [/^[^]{257}ustar(?:[^ -\xff]00|  [^ -\xff])/, 'a tar archive', 'Unpack it, and open the folder.'],
+  [
+    /^BZh\d1AY|^\xfd7zXZ|^7z\xbc\xaf|^Rar![^\t\n\r -\xff]/,
     'compressed with something other than gzip or zstd',
     'Decompress it first.',
   ],
   [/^\xd0\xcf.\xe0/, 'an Office document', 'Save it as CSV.'],
-  [/^%PDF-/, 'a PDF document', 'Extract its text first.'],
-  [/^\x89PNG|^\xff\xd8\xff|^GIF8[79]a/, 'an image', 'Open a dataset that holds it instead.'],
-  [/^SQLite format 3/, 'an SQLite database', 'Export a table as CSV or Parquet.'],
+  [/^%PDF-\d/, 'a PDF document', 'Extract its text first.'],
+  [/^\x89PNG|^\xff\xd8\xff|^GIF8[79]a[^]{0,8}[^\t\n\r -~]/, 'an image', 'Open a dataset that holds it instead.'],
+  [/^SQLite format 3[^\t\n\r -\xff]/, 'an SQLite database', 'Export a table as CSV or Parquet.'],
 ];
 /** An object with a key, or an array whose first item is followed by a comma or the end. `[INFO] …` is neither. */
 const JSON_START = /^(?:\{\s*["}]|\[\s*(?:[[{"\]]|(?:-?[\d.eE+-]+|true|false|null|NaN)\s*[,\]]))/;

@@ -1,0 +1,101 @@
+import { formatCount, formatDuration } from '../../lib/format';
+import type { TrainedTokenizer } from '../../lib/trained/types';
+import { formatDifferences } from '../../lib/training/export/differences';
+import { MODELS } from '../../lib/training/models';
+import type { TrainingWarning } from '../../lib/training/warnings';
+import { updateRecipe } from '../../state/recipe';
+import { showTokenizer, useSaved } from '../../state/saved-tokenizers';
+import { useTokenizer } from '../../state/tokenizer';
+import { startTraining } from '../../state/train';
+import { restoreSettings, useTrainResult } from '../../state/train-result';
+import { Button } from '../ui/Button';
+import { Notice } from '../ui/feedback';
+import { Card, Disclosure, Inline, Stack } from '../ui/layout';
+import { CheckNotice, ExportActions } from './ExportActions';
+import { ReportDetails, ReportFigures } from './ReportFigures';
+import styles from './train.module.css';
+import { useInSight } from './useInSight';
+
+export function ResultCard({ trained, canTrain }: { trained: TrainedTokenizer; canTrain: boolean }) {
+  const { id, source, options, vocabSize, trainedOn, seconds, warnings } = trained;
+  const unsaved = useSaved((state) => state.unsaved[id]);
+  const isCurrent = useTokenizer(
+    ({ current, loading }) => current?.source.key === source.key || loading === source.name,
+  );
+  const isCutting = useTrainResult(({ wanted }) => wanted?.id === id);
+  const differences = formatDifferences(options);
+
+  function mend({ patch }: TrainingWarning['fixes'][number]) {
+    restoreSettings(trained);
+    updateRecipe('training', patch);
+    void startTraining();
+  }
+
+  return (
+    <div ref={useInSight(id)}>
+      <Card title="Result" actions={<ExportActions trained={trained} disabled={isCutting} />}>
+        <Stack gap={2}>
+          <h3 className={styles.name}>{source.name}</h3>
+          <p className="muted">
+            {MODELS[options.model].label}, {formatCount(vocabSize)} tokens. Trained in {formatDuration(seconds)} on{' '}
+            {trainedOn}.
+          </p>
+        </Stack>
+        <ReportFigures trained={trained} busy={isCutting} />
+        {unsaved && (
+          <Notice tone="error">
+            This tokenizer could not be saved, so download it before you close the tab. {unsaved}
+          </Notice>
+        )}
+        <CheckNotice source={source} />
+        {warnings.map(({ code, message, fixes }) => (
+          <Notice key={code} tone="warning">
+            {message}
+            {canTrain && (
+              <Inline className={styles.fixes}>
+                {fixes.map((fix) => (
+                  <Button key={fix.label} onClick={() => mend(fix)}>
+                    {fix.label}
+                  </Button>
+                ))}
+              </Inline>
+            )}
+          </Notice>
+        ))}
+        <Stack gap={2}>
+          <ReportDetails trained={trained} />
+          {differences.length > 0 && (
+            <Disclosure title="Where tokenizer.json differs from tokenizer.model">
+              <ul className={styles.list}>
+                {differences.map((difference) => (
+                  <li key={difference}>{difference}</li>
+                ))}
+              </ul>
+            </Disclosure>
+          )}
+        </Stack>
+        <Inline gap={14}>
+          {isCurrent ? (
+            <>
+              <Button variant="link" onClick={() => updateRecipe('view', { name: 'tokenize' })}>
+                Try it on your own text
+              </Button>
+              <Button variant="link" onClick={() => updateRecipe('view', { name: 'batches' })}>
+                See what it cuts and pads
+              </Button>
+            </>
+          ) : (
+            <Button variant="link" onClick={() => void showTokenizer(trained)}>
+              Make it current
+            </Button>
+          )}
+          {canTrain && (
+            <Button variant="link" onClick={() => restoreSettings(trained)}>
+              Load its settings
+            </Button>
+          )}
+        </Inline>
+      </Card>
+    </div>
+  );
+}

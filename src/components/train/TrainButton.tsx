@@ -1,0 +1,23 @@
+import { Play, Square } from 'lucide-react';
+import { startTraining, stopTraining, useTrain } from '../../state/train';
+import { Button } from '../ui/Button';
+import styles from './train.module.css';
+import type { Setup } from './useSetup';
+
+/** Stays in sight at the foot of the settings. */
+export function TrainButton({ setup: { isValid, isFailureShown } }: { setup: Setup }) {
+  const isRunning = useTrain((state) => state.run !== undefined);
+  return (
+    <div className={styles.start}>
+      {(!isValid || isFailureShown) && <p>A setting above needs your attention.</p>}
+      <Button variant="primary" icon={<Play />} disabled={!isValid || isRunning} onClick={() => void startTraining()}>
+        Train
+      </Button>
+      {isRunning && (
+        <Button icon={<Square />} onClick={stopTraining}>
+          Stop
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import { useMemo } from 'react';
+import { describeError } from '../../lib/errors';
+import type { TrainingOptions } from '../../lib/recipe/training';
+import {
+  type CorpusContext,
+  type CorpusMessages,
+  type CorpusPlan,
+  resolveCorpus,
+  validateCorpus,
+} from '../../lib/text/corpus/plan';
+import { resolveTraining } from '../../lib/training/options';
+import { type FieldMessages, validateTraining } from '../../lib/training/validate';
+import { useDataset } from '../../state/dataset';
+import { useRecipe } from '../../state/recipe';
+import type { OpenTable } from '../../state/table';
+import { useTrain } from '../../state/train';
+import { corpusContext } from '../../state/train-corpus';
+
+/** The settings in force, and what is wrong with them. */
+export interface Setup extends CorpusContext {
+  table: OpenTable;
+  plan: CorpusPlan;
+  options: TrainingOptions;
+  corpusMessages: CorpusMessages;
+  optionMessages: FieldMessages;
+  isCorpusValid: boolean;
+  isValid: boolean;
+  /** The last run failed for a reason that one of the messages gives. */
+  isFailureShown: boolean;
+}
+
+/** Undefined without a dataset. */
+export function useSetup(): Setup | undefined {
+  const { dataset, table } = useDataset();
+  const { corpus, text, training } = useRecipe();
+  const failure = useTrain((state) => state.failure);
+  return useMemo(() => {
+    if (!dataset || !table) return undefined;
+    const context = corpusContext(dataset, table);
+    const plan = resolveCorpus({ corpus, text, training }, context);
+    const options = resolveTraining(training);
+    const [corpusMessages, optionMessages] = [validateCorpus(plan, context), validateTraining(options)];
+    const isCorpusValid = Object.keys(corpusMessages).length === 0;
+    const isValid = isCorpusValid && Object.keys(optionMessages).length === 0;
+
+    const [kind, key] = (failure?.code === 'empty-corpus' ? 'corpus:columns' : (failure?.code ?? '')).split(':');
+    const messages = kind === 'corpus' ? corpusMessages : kind === 'option' ? optionMessages : undefined;
+    if (failure && messages && key)
+      Object.assign(messages, { [key]: describeError({ ...failure, subject: undefined }) });
+    return {
+      ...context,
+      table,
+      plan,
+      options,
+      corpusMessages,
+      optionMessages,
+      isCorpusValid,
+      isValid,
+      isFailureShown: !!messages,
+    };
+  }, [dataset, table, corpus, text, training, failure]);
+}

@@ -1,0 +1,46 @@
+/** About the most text that a report measures. */
+export const REPORT_SAMPLE_BYTES = 4e6;
+/** One huge text would otherwise be the whole sample, or not fit in it. */
+const MAX_TEXT_BYTES = 2 ** 18;
+/** What holding one text costs, so that millions of tiny ones do not fit. */
+const TEXT_OVERHEAD_BYTES = 16;
+
+export interface SampledText {
+  order: number;
+  text: Uint8Array;
+}
+
+/** Keeps the texts of lowest order that fit in a budget. What it keeps does not depend on the order of arrival. */
+export class TextSample {
+  #texts: SampledText[] = [];
+  #byteCount = 0;
+  #cutoff = Infinity;
+  readonly #budget: number;
+
+  constructor(budgetBytes: number) {
+    this.#budget = Math.max(budgetBytes, MAX_TEXT_BYTES + TEXT_OVERHEAD_BYTES);
+  }
+
+  add(order: number, text: Uint8Array): void {
+    if (order >= this.#cutoff) return;
+    let end = Math.min(text.length, MAX_TEXT_BYTES);
+    while (end < text.length && (text[end]! & 0xc0) === 0x80) end--;
+    this.#texts.push({ order, text: text.slice(0, end) });
+    this.#byteCount += end + TEXT_OVERHEAD_BYTES;
+    if (this.#byteCount > 2 * this.#budget) this.list();
+  }
+
+  list(): SampledText[] {
+    this.#texts.sort((a, b) => a.order - b.order);
+    this.#byteCount = 0;
+    for (const [index, { order, text }] of this.#texts.entries()) {
+      if (this.#byteCount + text.length + TEXT_OVERHEAD_BYTES > this.#budget) {
+        this.#cutoff = order;
+        this.#texts.length = index;
+        break;
+      }
+      this.#byteCount += text.length + TEXT_OVERHEAD_BYTES;
+    }
+    return this.#texts;
+  }
+}

@@ -1,0 +1,117 @@
+// The passes over a corpus, each a job for one partition, and the jobs that need no trainer.
+import type { TrainingOptions } from '../../lib/recipe/training';
+import { reportOrder } from '../../lib/text/corpus/choose';
+import { type CorpusFile, writeTexts, type WrittenTexts } from '../../lib/text/corpus/files';
+import type { CorpusPlan } from '../../lib/text/corpus/plan';
+import { type CorpusPreview, previewRows } from '../../lib/text/corpus/preview';
+import { corpusReader, type TextVisitor } from '../../lib/text/corpus/reader';
+import { Survey, surveyCollector, type SurveyPart } from '../../lib/text/corpus/survey';
+import { REPORT_SAMPLE_BYTES, type SampledText, TextSample } from '../../lib/text/corpus/text-sample';
+import type { Tally } from '../../lib/text/corpus/verdicts';
+import { toTextBatch } from '../../lib/text/text-batch';
+import type { WordCounts } from '../../lib/training/types';
+import type { JobContext } from '../protocol';
+import { readTask, type ScanTask, tableOf, type TableRef } from '../scan-task';
+
+export interface PassInput {
+  plan: CorpusPlan;
+  /** The survey's marks by each partition's first row. As blobs, so that a job's input is not a copy of them all. */
+  marks?: Map<number, Blob>;
+}
+
+/** What was read since the last update. */
+export interface PassUpdate {
+  rowCount: number;
+  byteCount: number;
+}
+
+type Pass<More = unknown> = { task: ScanTask; input: PassInput & More };
+
+async function readCorpus(
+  { task, input }: Pass,
+  context: JobContext<PassUpdate>,
+  visit: TextVisitor,
+  afterBatch?: () => void,
+) {
+  const { plan } = input;
+  const marks = await input.marks?.get(task.partition.rowStart)?.arrayBuffer();
+  let byteCount = 0;
+  const { read, tally } = corpusReader(plan, marks && new Uint8Array(marks), (verdict, text, rowId) => {
+    byteCount += text.length;
+    visit(verdict, text, rowId);
+  });
+  for await (const rows of readTask(task, { columns: plan.columns, signal: context.signal })) {
+    read(rows, (index) => rows.rowStart + index, rows.selected);
+    afterBatch?.();
+    context.update({ rowCount: rows.selected?.length ?? rows.batch.numRows, byteCount });
+    byteCount = 0;
+  }
+  return tally;
+}
+
+export async function survey(pass: Pass, context: JobContext<PassUpdate>): Promise<SurveyPart> {
+  const collector = surveyCollector(pass.input.plan);
+  await readCorpus(pass, context, collector.visit);
+  const part = collector.finish();
+  context.transfer(part.eligible.buffer, part.hashes.buffer);
+  return part;
+}
+
+export interface CountedPart {
+  counts: WordCounts;
+  tally: Tally;
+  sample: SampledText[];
+}
+
+export async function count(
+  pass: Pass<{ options: TrainingOptions; rowCount: number }>,
+  context: JobContext<PassUpdate>,
+): Promise<CountedPart> {
+  const { task, input } = pass;
+  const { plan, options } = input;
+  // The preview runs in the data worker, which should not have to load the trainer.
+  const counter = await (await import('../../lib/training/count')).openWordCounter(options);
+  const share = (task.rowIds?.length ?? task.partition.rowEnd - task.partition.rowStart) / input.rowCount;
+  const sample = new TextSample(Math.min(1, 2 * share) * REPORT_SAMPLE_BYTES);
+  const measured = plan.holdOutPercent > 0 ? 'held-out' : 'kept';
+  const kept: Uint8Array[] = [];
+  let [lastRowId, textInRow] = [-1, 0];
+  const visit: TextVisitor = (verdict, text, rowId) => {
+    textInRow = rowId === lastRowId ? textInRow + 1 : 0;
+    lastRowId = rowId;
+    if (verdict === 'kept') kept.push(text);
+    if (verdict === measured) sample.add(reportOrder(plan.seed, rowId, textInRow), text);
+  };
+  const tally = await readCorpus(pass, context, visit, () => counter.add(toTextBatch(kept.splice(0))));
+  return { counts: counter.finish(), tally, sample: sample.list() };
+}
+
+export async function write(
+  pass: Pass<{ file: CorpusFile }>,
+  context: JobContext<PassUpdate>,
+): Promise<WrittenTexts[]> {
+  const { file, plan } = pass.input;
+  const texts: Uint8Array[] = [];
+  const written: WrittenTexts[] = [];
+  const visit: TextVisitor = (verdict, text) => void (verdict === file && texts.push(text));
+  await readCorpus(pass, context, visit, () => written.push(writeTexts(texts.splice(0), file, plan)));
+  return written;
+}
+
+export async function preview(
+  { table, rowIds, plan }: { table: TableRef; rowIds: number[]; plan: CorpusPlan },
+  { signal }: JobContext,
+): Promise<CorpusPreview> {
+  return previewRows(await (await tableOf(table)).take(rowIds, { columns: plan.columns, signal }), rowIds, plan);
+}
+
+/** A survey has a worker to itself, which ends with it. */
+let running: Survey | undefined;
+
+export function addToSurvey(part: SurveyPart): void {
+  (running ??= new Survey()).add(part);
+}
+
+export function finishSurvey(plan: CorpusPlan): Blob[] {
+  return (running?.finish(plan) ?? []).map((marks) => new Blob([marks]));
+}

@@ -22,6 +22,7 @@ def pad(case: Case) -> dict[str, Any]:
     """Truncates, windows and pads the texts as one batch."""
     tokenizer = load(case["folder"])
     tokenizer.truncation_side = case["truncation_side"]
+    tokenizer.pad_token = case["pad_token"]
     encoded = tokenizer(case["texts"], truncation=True, **case["options"])
     return {name: encoded[name] for name in ("input_ids", "attention_mask")}
 

@@ -26,8 +26,10 @@ const PADDINGS = {
   none: {},
 };
 
+const PAD_TOKENS = { roberta: '<pad>', 'bert-uncased': '[PAD]', t5: '<pad>' };
+
 const padCases = combinations({
-  name: ['roberta', 'bert-uncased', 't5'],
+  name: Object.keys(PAD_TOKENS),
   truncationSide: ['left', 'right'],
   padSide: ['left', 'right'],
   padding: Object.keys(PADDINGS),
@@ -40,9 +42,10 @@ const padCases = combinations({
   ],
 }).map(({ name, shape, ...settings }) => ({
   name,
-  settings: { ...settings, ...shape, batchSize: 4096 },
+  settings: { ...settings, ...shape, batchSize: 4096, padToken: PAD_TOKENS[name] },
   request: {
     kind: 'pad',
+    pad_token: PAD_TOKENS[name],
     texts: textsOf(12, 24),
     truncation_side: settings.truncationSide,
     options: {

@@ -3,7 +3,7 @@ import { useMemo, useState } from 'react';
 import { formatCount } from '../../lib/format';
 import { TENSOR_NAMES, type TensorName } from '../../lib/sequences/collate';
 import { rankShare } from '../../lib/sequences/order';
-import { isPacking } from '../../lib/sequences/settings';
+import { isPacking, type Settings } from '../../lib/sequences/settings';
 import type { ShownBatch } from '../../state/sequences';
 import type { Setup } from '../../state/sequences-setup';
 import { IconButton } from '../ui/Button';
@@ -22,15 +22,25 @@ const ZOOMS = [
 ] as const;
 
 const LEGENDS: Record<TensorName, Record<string, number>> = {
-  input_ids: { Content: SHADE.content, 'Next document': SHADE.otherContent, Special: SHADE.special, Padding: SHADE.padding },
+  input_ids: {
+    Content: SHADE.content,
+    'No loss': SHADE.maskedContent,
+    'Next document': SHADE.otherContent,
+    Special: SHADE.special,
+    Padding: SHADE.padding,
+  },
   attention_mask: { '1: attended': SHADE.content, '0: padding': SHADE.padding },
   labels: { Learned: SHADE.content, '-100: masked': SHADE.masked, '-100: padding': SHADE.padding },
   position_ids: { First: SHADE.firstPosition, Last: SHADE.firstPosition + POSITION_SHADES - 1, Padding: SHADE.padding },
 };
 
-function Legend({ tensor, packed }: { tensor: TensorName; packed: boolean }) {
+function Legend({ tensor, settings }: { tensor: TensorName; settings: Settings }) {
+  const absent: unknown[] = [
+    !isPacking(settings.strategy) && SHADE.otherContent,
+    settings.loss === 'all' && SHADE.maskedContent,
+  ];
   const colors = shadeColors(false);
-  const entries = Object.entries({ ...LEGENDS[tensor], Cut: SHADE.cut }).filter(([, shade]) => packed || (shade as number) !== SHADE.otherContent);
+  const entries = Object.entries({ ...LEGENDS[tensor], Cut: SHADE.cut }).filter(([, shade]) => !absent.includes(shade));
   return (
     <ul aria-label="Legend" className={styles.legend}>
       {entries.map(([name, shade]) => (
@@ -55,28 +65,57 @@ interface Props {
 
 function Stepper({ setup, batch: { batchIndex, hasNext }, passCount, onStep }: Omit<Props, 'onPick' | 'busy'>) {
   const { rank, ranks, batchSize, repeats } = setup.settings;
-  const batchCount = passCount === undefined ? undefined : Math.ceil(rankShare(passCount * (repeats ?? 1), setup.settings) / batchSize);
-  const jump = (number?: number) => number !== undefined && Number.isSafeInteger(number) && number < 2 ** 32 && onStep(Math.max(0, number - 1));
+  const batchCount =
+    passCount === undefined ? undefined : Math.ceil(rankShare(passCount * (repeats ?? 1), setup.settings) / batchSize);
+  const jump = (number?: number) =>
+    number !== undefined && Number.isSafeInteger(number) && number < 2 ** 32 && onStep(Math.max(0, number - 1));
   return (
     <Inline gap={4}>
       {ranks > 1 && (
         <>
-          <IconButton label="Previous rank" icon={<ChevronLeft />} disabled={rank === 0} onClick={() => changeSettings({ rank: rank - 1 })} />
+          <IconButton
+            label="Previous rank"
+            icon={<ChevronLeft />}
+            disabled={rank === 0}
+            onClick={() => changeSettings({ rank: rank - 1 })}
+          />
           <span>
             Rank {rank} of {ranks}
           </span>
-          <IconButton label="Next rank" icon={<ChevronRight />} disabled={rank === ranks - 1} onClick={() => changeSettings({ rank: rank + 1 })} />
+          <IconButton
+            label="Next rank"
+            icon={<ChevronRight />}
+            disabled={rank === ranks - 1}
+            onClick={() => changeSettings({ rank: rank + 1 })}
+          />
         </>
       )}
-      <IconButton label="Previous batch" icon={<ChevronLeft />} disabled={batchIndex === 0} onClick={() => onStep(batchIndex - 1)} />
-      <NumberField hideLabel label="Batch number" className={styles.number} min={1} value={batchIndex + 1} onChange={jump} />
+      <IconButton
+        label="Previous batch"
+        icon={<ChevronLeft />}
+        disabled={batchIndex === 0}
+        onClick={() => onStep(batchIndex - 1)}
+      />
+      <NumberField
+        hideLabel
+        label="Batch number"
+        className={styles.number}
+        min={1}
+        value={batchIndex + 1}
+        onChange={jump}
+      />
       {batchCount !== undefined && (
         <span className="muted">
           of {formatCount(batchCount)}
           {repeats === undefined && ' a pass'}
         </span>
       )}
-      <IconButton label="Next batch" icon={<ChevronRight />} disabled={!hasNext} onClick={() => onStep(batchIndex + 1)} />
+      <IconButton
+        label="Next batch"
+        icon={<ChevronRight />}
+        disabled={!hasNext}
+        onClick={() => onStep(batchIndex + 1)}
+      />
     </Inline>
   );
 }
@@ -89,11 +128,20 @@ export function BatchCard(props: Props) {
   const lastPass = batch.sequences.at(-1)?.pass ?? 0;
   const shape = `${formatCount(batch.sequences.length)} × ${formatCount(batch.width)}`;
   return (
-    <Card title="Batch" note={lastPass > 0 ? `${shape}, into pass ${formatCount(lastPass + 1)}` : shape} actions={<Stepper {...props} />}>
+    <Card
+      title="Batch"
+      note={lastPass > 0 ? `${shape}, into pass ${formatCount(lastPass + 1)}` : shape}
+      actions={<Stepper {...props} />}
+    >
       <div className={styles.controls}>
-        <Segmented label="Tensor" value={tensor} options={TENSOR_NAMES.map((value) => ({ value, label: value }))} onChange={setTensor} />
+        <Segmented
+          label="Tensor"
+          value={tensor}
+          options={TENSOR_NAMES.map((value) => ({ value, label: value }))}
+          onChange={setTensor}
+        />
         <Segmented label="Zoom" value={zoom} options={ZOOMS} onChange={setZoom} />
-        <Legend tensor={tensor} packed={isPacking(setup.settings.strategy)} />
+        <Legend tensor={tensor} settings={setup.settings} />
       </div>
       <div aria-busy={busy}>
         {batch.sequences.length > 0 ? (

@@ -28,6 +28,19 @@ function showRows(id: FindingId): void {
   updateRecipe('view', { name: 'rows', row: undefined });
 }
 
+/** How many kinds of damage were found, for the top of the view. */
+export function FindingsLink({ figures, onClick }: { figures: Figures; onClick: () => void }) {
+  const levels = FINDING_IDS.filter((id) => figures.findings[id]).map((id) => FINDINGS[id].level);
+  if (levels.length === 0) return null;
+  const worst = levels[0]!;
+  const Icon = ICONS[worst];
+  return (
+    <Button variant="quiet" icon={<Icon />} className={styles[worst]} onClick={onClick}>
+      {plural(levels.length, 'finding')}
+    </Button>
+  );
+}
+
 interface ItemProps {
   id: FindingId;
   count: number;
@@ -63,7 +76,9 @@ function FindingItem({ id, count, rowCount, excluded, example, canRemedy }: Item
         )}
       </div>
       <div className={styles.findingActions}>
-        {remedy && canRemedy && !excluded && <Button onClick={() => changeSettings(remedy.settings)}>{remedy.label}</Button>}
+        {remedy && canRemedy && !excluded && (
+          <Button onClick={() => changeSettings(remedy.settings)}>{remedy.label}</Button>
+        )}
         <Button onClick={() => (excluded ? removeFilter : addFilter)(findingFilter(id, true))}>
           {excluded ? 'Include them again' : 'Exclude these rows'}
         </Button>
@@ -81,7 +96,11 @@ function OverlapNote({ setup, counts }: { setup: Setup; counts: Counts }) {
   }, [automatic, counts.key]);
   if (names.length === 0) return null;
   if (counts.comparedSplits) {
-    return <span className="muted">Compared with {counts.comparedSplits.join(', ') || 'no split: the others lack these columns'}</span>;
+    return (
+      <span className="muted">
+        Compared with {counts.comparedSplits.join(', ') || 'no split: the others lack these columns'}
+      </span>
+    );
   }
   return (
     <Button disabled={counts.status !== 'done'} title={names.join(', ')} onClick={() => compareWithOtherSplits(true)}>
@@ -105,7 +124,11 @@ export function FindingsCard({ setup, counts, figures, coverage, busy }: Props) 
   const listed = FINDING_IDS.filter((id) => figures.findings[id] || isExcluded(id));
   return (
     <Card title="Findings" note={coverage} actions={<OverlapNote setup={setup} counts={counts} />}>
-      {listed.length === 0 && <Notice tone={busy ? 'info' : 'success'}>{busy ? 'Nothing found so far.' : 'Nothing found in these rows.'}</Notice>}
+      {listed.length === 0 && (
+        <Notice tone={busy ? 'info' : 'success'}>
+          {busy ? 'Nothing found so far.' : 'Nothing found in these rows.'}
+        </Notice>
+      )}
       {listed.length > 0 && (
         <ul aria-busy={busy} className={styles.findings}>
           {listed.map((id) => (

@@ -17,7 +17,8 @@ import { LengthHistogram } from './LengthHistogram';
 const PERCENTILES = { Median: 50, '75%': 75, '90%': 90, '95%': 95, '99%': 99, All: 100 };
 
 export const shareOf = (part: number, whole: number): string => formatPercent(whole === 0 ? 0 : part / whole);
-export const skippedRows = ({ skipped }: Figures): number => Object.values(skipped).reduce((sum, count) => sum + count, 0);
+export const skippedRows = ({ skipped }: Figures): number =>
+  Object.values(skipped).reduce((sum, count) => sum + count, 0);
 
 function Percentiles({ summary, least }: { summary: LengthSummary; least: number }) {
   return (
@@ -26,7 +27,12 @@ function Percentiles({ summary, least }: { summary: LengthSummary; least: number
       {Object.entries(PERCENTILES).map(([name, percent]) => {
         const length = lengthFitting(summary, percent);
         return (
-          <Button key={name} variant="quiet" title="Use this length" onClick={() => changeSettings({ length: Math.min(MAX_LENGTH, Math.max(least, length)) })}>
+          <Button
+            key={name}
+            variant="quiet"
+            title="Use this length"
+            onClick={() => changeSettings({ length: Math.min(MAX_LENGTH, Math.max(least, length)) })}
+          >
             <span className="muted">{name}</span> {formatCount(length)}
           </Button>
         );
@@ -38,10 +44,14 @@ function Percentiles({ summary, least }: { summary: LengthSummary; least: number
 function FigureStats({ figures, busy }: { figures?: Figures; busy: boolean }) {
   const stat = (label: string, read: (known: Figures) => [value: number | string, note: ReactNode]) => {
     const [value, note] = figures ? read(figures) : ['–', '\u00a0'];
-    return <Stat label={label} busy={busy} value={typeof value === 'number' ? formatCount(value) : value} note={note} />;
+    return (
+      <Stat label={label} busy={busy} value={typeof value === 'number' ? formatCount(value) : value} note={note} />
+    );
   };
   const reasons = ({ skipped }: Figures) =>
-    Object.entries(skipped).map(([id, count]) => `${formatCount(count)} ${FINDINGS[id as FindingId].title.toLowerCase()}`);
+    Object.entries(skipped).map(
+      ([id, count]) => `${formatCount(count)} ${FINDINGS[id as FindingId].title.toLowerCase()}`,
+    );
   return (
     <>
       {stat('Rows cut', ({ findings: { cut = 0 }, rowCount }) => [cut, `${shareOf(cut, rowCount)} of rows`])}
@@ -51,8 +61,14 @@ function FigureStats({ figures, busy }: { figures?: Figures; busy: boolean }) {
         const share = `${shareOf(lost, keptTokens + lost)} of tokens`;
         return [lost, skippedTokens > 0 ? `${share}, ${formatCount(skippedTokens)} by skipping` : share];
       })}
-      {stat('Padding share', ({ paddingTokens, realTokens }) => [shareOf(paddingTokens, paddingTokens + realTokens), plural(paddingTokens, 'token')])}
-      {stat('Tokens trained on', ({ trainedTokens, realTokens, paddingTokens }) => [trainedTokens, `${shareOf(trainedTokens, realTokens + paddingTokens)} of positions`])}
+      {stat('Padding share', ({ paddingTokens, realTokens }) => [
+        shareOf(paddingTokens, paddingTokens + realTokens),
+        plural(paddingTokens, 'token'),
+      ])}
+      {stat('Tokens trained on', ({ trainedTokens, realTokens, paddingTokens }) => [
+        trainedTokens,
+        `${shareOf(trainedTokens, realTokens + paddingTokens)} of positions`,
+      ])}
       {stat('Sequences', ({ sequenceCount }) => [sequenceCount, 'in one pass'])}
     </>
   );
@@ -78,7 +94,7 @@ export function Overview({ setup, coverage, total, summary, figures, busy, actio
           label="Total tokens"
           value={total.tokens === undefined ? '–' : formatCount(total.tokens)}
           busy={!total.exact}
-          note={setup.text.chat ? 'with the template’s own' : 'no special tokens'}
+          note={setup.text.chat ? 'as templated' : 'no special tokens'}
         />
         <FigureStats figures={figures} busy={busy} />
       </div>

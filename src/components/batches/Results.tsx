@@ -3,11 +3,12 @@ import { updateRecipe, useRecipe } from '../../state/recipe';
 import { readBatch, readFigures, readLengths, sequenceSource } from '../../state/sequences';
 import type { Setup } from '../../state/sequences-setup';
 import { useCounts } from '../../state/token-scan';
+import { ExportPython } from '../export/ExportPython';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/feedback';
 import { BatchCard } from './BatchCard';
 import { ExportSequences } from './ExportSequences';
-import { FindingsCard } from './FindingsCard';
+import { FindingsCard, FindingsLink } from './FindingsCard';
 import { Overview } from './Overview';
 import { RowCard } from './RowCard';
 import { SetupNotices } from './SetupNotices';
@@ -22,6 +23,7 @@ export function Results({ setup }: { setup: Setup }) {
   const [batchIndex, setBatchIndex] = useState(0);
   const pickedRow = useRecipe((recipe) => recipe.view.row);
   const rowCard = useRef<HTMLDivElement>(null);
+  const findingsCard = useRef<HTMLDivElement>(null);
 
   const { appendEos } = rules;
   const { info } = setup.tokenizer;
@@ -65,7 +67,18 @@ export function Results({ setup }: { setup: Setup }) {
             : { tokens: counts?.totalTokens, exact }
         }
         summary={lengths.result}
-        actions={<ExportSequences setup={setup} rows={rows} figures={busy ? undefined : figures} />}
+        actions={
+          <>
+            {figures && (
+              <FindingsLink
+                figures={figures}
+                onClick={() => findingsCard.current?.scrollIntoView({ behavior: 'smooth' })}
+              />
+            )}
+            <ExportPython setup={setup} />
+            <ExportSequences setup={setup} rows={rows} figures={busy ? undefined : figures} />
+          </>
+        }
       />
       {failed.length > 0 && (
         <Notice tone="error" actions={<Button onClick={() => failed.forEach((job) => job.retry())}>Try again</Button>}>
@@ -82,12 +95,14 @@ export function Results({ setup }: { setup: Setup }) {
           onPick={pick}
         />
       )}
-      {counts && figures && (
-        <FindingsCard {...{ setup, counts, figures, coverage }} busy={busy || counts.status !== 'done'} />
-      )}
       {usable && table.rowCount > 0 && (
         <div ref={rowCard}>
           <RowCard setup={setup} rowId={rowId} scan={counts?.scan} />
+        </div>
+      )}
+      {counts && figures && (
+        <div ref={findingsCard}>
+          <FindingsCard {...{ setup, counts, figures, coverage }} busy={busy || counts.status !== 'done'} />
         </div>
       )}
       {usable && rows && counts?.status !== 'counting' && (

@@ -2,7 +2,18 @@ import { IGNORED_LABEL, type TensorName } from '../../lib/sequences/collate';
 import type { BatchPreview, PreviewSequence } from '../../lib/sequences/preview';
 
 /** What a cell is drawn as. */
-export const SHADE = { none: 0, content: 1, otherContent: 2, special: 3, padding: 4, cut: 5, masked: 6, firstPosition: 7 } as const;
+export const SHADE = {
+  none: 0,
+  content: 1,
+  otherContent: 2,
+  special: 3,
+  padding: 4,
+  cut: 5,
+  masked: 6,
+  maskedContent: 7,
+  otherMaskedContent: 8,
+  firstPosition: 9,
+} as const;
 /** Positions run through this many shades, from `firstPosition`. */
 export const POSITION_SHADES = 12;
 
@@ -20,8 +31,13 @@ export interface Cell {
 }
 
 export function toMatrix(batch: BatchPreview): Matrix {
-  const most = (side: 'cutBefore' | 'cutAfter') => Math.max(0, ...batch.sequences.map((sequence) => sequence[side].ids.length));
-  return { batch, leadCount: most('cutBefore'), columnCount: Math.max(1, most('cutBefore') + batch.width + most('cutAfter')) };
+  const most = (side: 'cutBefore' | 'cutAfter') =>
+    Math.max(0, ...batch.sequences.map((sequence) => sequence[side].ids.length));
+  return {
+    batch,
+    leadCount: most('cutBefore'),
+    columnCount: Math.max(1, most('cutBefore') + batch.width + most('cutAfter')),
+  };
 }
 
 /** Where a cell is in the tensors, if it is in them. */
@@ -56,14 +72,21 @@ export function shadeRow({ batch, leadCount }: Matrix, row: number, tensor: Tens
   shades.fill(SHADE.cut, leadCount + width, leadCount + width + cutAfter.ids.length);
   for (const [at, { column, size }] of pieces.entries()) {
     const [start, end] = [leadCount + column, leadCount + column + size];
-    shades.fill(at % 2 === 1 && tensor === 'input_ids' ? SHADE.otherContent : SHADE.content, start, end);
+    const other = at % 2 === 1 && tensor === 'input_ids';
+    shades.fill(other ? SHADE.otherContent : SHADE.content, start, end);
     if (tensor === 'input_ids') {
-      for (let next = start; next < end; next++) if (special[next + shift]) shades[next] = SHADE.special;
+      const masked = other ? SHADE.otherMaskedContent : SHADE.maskedContent;
+      for (let next = start; next < end; next++) {
+        if (special[next + shift]) shades[next] = SHADE.special;
+        else if (tensors.labels[next + shift] === IGNORED_LABEL) shades[next] = masked;
+      }
     } else if (tensor === 'labels') {
-      for (let next = start; next < end; next++) if (tensors.labels[next + shift] === IGNORED_LABEL) shades[next] = SHADE.masked;
+      for (let next = start; next < end; next++)
+        if (tensors.labels[next + shift] === IGNORED_LABEL) shades[next] = SHADE.masked;
     } else if (tensor === 'position_ids') {
       const scale = POSITION_SHADES / width;
-      for (let next = start; next < end; next++) shades[next] = SHADE.firstPosition + tensors.position_ids[next + shift]! * scale;
+      for (let next = start; next < end; next++)
+        shades[next] = SHADE.firstPosition + tensors.position_ids[next + shift]! * scale;
     }
   }
 }

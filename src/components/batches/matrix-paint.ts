@@ -30,11 +30,16 @@ export function shadeColors(pale: boolean): [variable: string, alpha: number][] 
     ['--surface', 0],
     ['--series-0', 0.85 * strength],
     ['--series-2', 0.85 * strength],
-    ['--series-1', pale ? 0.45 : 1],
+    ['--series-3', pale ? 0.5 : 1],
     ['--border', pale ? 0.55 : 0.9],
     ['--series-5', 0.7 * strength],
     ['--text-muted', 0.5 * strength],
-    ...Array.from({ length: POSITION_SHADES }, (_, at): [string, number] => ['--series-0', (0.25 + (0.75 * at) / POSITION_SHADES) * strength]),
+    ['--series-0', 0.4 * strength],
+    ['--series-2', 0.4 * strength],
+    ...Array.from({ length: POSITION_SHADES }, (_, at): [string, number] => [
+      '--series-0',
+      (0.25 + (0.75 * at) / POSITION_SHADES) * strength,
+    ]),
   ];
 }
 
@@ -68,7 +73,8 @@ export function paintMatrix(
   const xOf = (column: number) => Math.round((column * cellWidth - scrollLeft) * scale);
   const yOf = (row: number) => Math.round(row * rowHeight * scale);
   const line = Math.round(scale);
-  const barHeight = Math.ceil(rowHeight * scale) - (rowHeight >= 3 * RULED_PX ? 2 * line : rowHeight >= RULED_PX ? line : 0);
+  const barHeight =
+    Math.ceil(rowHeight * scale) - (rowHeight >= 3 * RULED_PX ? 2 * line : rowHeight >= RULED_PX ? line : 0);
   const [first, last] = visibleColumns(matrix, viewport);
   const shades = new Uint8Array(matrix.columnCount);
   context.clearRect(0, 0, width, height);
@@ -93,9 +99,11 @@ export function paintMatrix(
     }
   }
 
-  if (cellWidth >= RULED_PX) for (let column = first + 1; column < last; column++) context.clearRect(xOf(column), 0, line, height);
+  if (cellWidth >= RULED_PX)
+    for (let column = first + 1; column < last; column++) context.clearRect(xOf(column), 0, line, height);
   if (leadCount > 0) context.fillRect(xOf(leadCount) - line, 0, 2 * line, height);
-  if (leadCount + batch.width < matrix.columnCount) context.fillRect(xOf(leadCount + batch.width) - line, 0, 2 * line, height);
+  if (leadCount + batch.width < matrix.columnCount)
+    context.fillRect(xOf(leadCount + batch.width) - line, 0, 2 * line, height);
   if (cellWidth < LABELLED_PX) return;
 
   context.save();
@@ -104,7 +112,10 @@ export function paintMatrix(
   for (let row = 0; row < batch.sequences.length; row++) {
     for (let column = first; column < last; column++) {
       const characters = Array.from(labelOf({ row, column }));
-      const label = characters.length > LABEL_CHARACTERS + 2 ? `${characters.slice(0, LABEL_CHARACTERS + 1).join('')}…` : characters.join('');
+      const label =
+        characters.length > LABEL_CHARACTERS + 2
+          ? `${characters.slice(0, LABEL_CHARACTERS + 1).join('')}…`
+          : characters.join('');
       context.fillText(label, (column + 0.5) * cellWidth - scrollLeft, (row + 0.5) * rowHeight, cellWidth - 4);
     }
   }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseJson } from '../../json/parse';
 import golden from './golden/constructs.json';
 import { EndlessTemplateError, renderTemplate } from './render';
@@ -22,9 +22,14 @@ test('generation tags keep their place and their white space control', () => {
 test.each([
   '{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}',
   '{% for a in range(100000) %}{% for b in range(100000) %}{% endfor %}{% endfor %}',
-  '{% for a in range(100000) %}{% set b = range(100000) %}{% endfor %}',
 ])('stops %s', (template) => {
   expect(() => render(template)).toThrow(EndlessTemplateError);
+});
+
+test('stops a template whose steps are few but slow', () => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValueOnce(0).mockReturnValue(60_000);
+  onTestFinished(() => clock.mockRestore());
+  expect(() => render('{% for a in range(100) %}{% endfor %}')).toThrow('has not ended after 5 seconds');
 });
 
 test('refuses a text that doubles without end', () => {

@@ -22,7 +22,7 @@ const WRITTEN = [
   'agent.eval',
   'agent.json',
   'agent-chunked.eval',
-  'counting.eval',
+  'many-frames.eval',
   'interrupted.eval',
   'zip64-duplicates.eval',
 ];

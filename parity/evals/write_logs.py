@@ -1,4 +1,4 @@
-"""Has the real Inspect write logs of every kind into the folder given, and repacks two as other writers would."""
+"""Has the real Inspect write logs of every kind into the folder given, and repacks one as other writers would."""
 
 import json
 import multiprocessing
@@ -50,8 +50,10 @@ def main(folder: str) -> None:
     next(Path("running").glob("*.eval")).rename("interrupted.eval")
     run(agent_task(), "agent.eval")
     write_eval_log(read_eval_log("agent.eval"), "agent.json")
-    run(counting_task(), "counting.eval")
-    repack("counting.eval", "zip64-duplicates.eval")
+    # Inspect starts a new zstd frame every 200 MiB. Here that is every few kilobytes.
+    with patch("inspect_ai._util.zipfile._MAX_INPUT_PER_FRAME", 3000):
+        run(counting_task(), "many-frames.eval")
+    repack("many-frames.eval", "zip64-duplicates.eval")
     convert_eval_logs_to_chunked("agent.eval", "running", chunk_size=2)
     Path("running/agent.eval").rename("agent-chunked.eval")
     shutil.rmtree("running")

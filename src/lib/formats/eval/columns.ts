@@ -76,14 +76,17 @@ function textColumn(name: string, field: string, ...path: (string | number)[]): 
 
 export function evalColumns(logName: string, run: Run, shape: Shape): EvalColumn[] {
   const idOf = ({ id, unnamed }: SampleSlot) => (unnamed ? null : shape.id === 'integer' ? BigInt(id) : id);
+  const epochOf = ({ epoch, unnamed }: SampleSlot) => (unnamed ? null : BigInt(epoch));
+  const storedId = (sample: Sample) => (shape.id === 'integer' ? sample.get('id') : asText(sample.get('id')));
+  const storedEpoch = (sample: Sample) => sample.get('epoch');
   const scoreColumns = Array.from(shape.scores, ([name, kind]): EvalColumn => {
     const fromSample = (sample: Sample) => scoreCell(scoreValues(sample.get('scores')).get(name) ?? null);
     return { name: `score_${name}`, kind, fromSample };
   });
   const choices = (sample: Sample) => sample.get('choices') && asList(sample.get('choices')).map(asText);
   return [
-    { name: 'id', kind: shape.id, fromSlot: idOf },
-    { name: 'epoch', kind: 'integer', fromSlot: ({ epoch, unnamed }) => (unnamed ? null : BigInt(epoch)) },
+    { name: 'id', kind: shape.id, fromSlot: idOf, fromSample: shape.misnamed ? storedId : undefined },
+    { name: 'epoch', kind: 'integer', fromSlot: epochOf, fromSample: shape.misnamed ? storedEpoch : undefined },
     { name: 'input', kind: 'string', fromSample: (sample) => inputText(sample.get('input')) },
     fieldColumn('target', shape.target),
     { name: 'output', kind: 'string', fromSample: (sample) => outputText(sample.get('output')) },

@@ -45,6 +45,12 @@ describe('order and ids', () => {
   });
 });
 
+test("a sample's own id counts where its entry is named for another", async () => {
+  const { 'samples/2_epoch_1.json': second, ...others } = logEntries(three);
+  const { rows } = await openLogs(zipOf('run.eval', { ...others, 'samples/9_epoch_4.json': second }));
+  expect(rows[2]).toMatchObject({ id: 2, epoch: 1, input: 'Question 2' });
+});
+
 describe('columns', () => {
   test('a scorer first seen in the last sample or the last log has its column', async () => {
     const late = sample(30, 'C', { scores: { late: { value: 0.5 }, parts: { value: { tone: true } } } });

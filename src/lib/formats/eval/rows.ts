@@ -47,7 +47,7 @@ export async function readRows(
     const place = placeOf(slot);
     const values = result ? sampleValues(result, place) : [];
     columns.forEach((column, at) => {
-      const value = column.fromSlot ? column.fromSlot(slot) : (values[at] ?? null);
+      const value = values[at] ?? column.fromSlot?.(slot) ?? null;
       const fitting = fits(value, column);
       cells[at]!.push(fitting ? toCell(value, column.kind) : null);
       if (fitting || !shapeFinal) return;

@@ -10,6 +10,8 @@ export interface Shape {
   id: Kind;
   target: Kind;
   scores: Map<string, Kind>;
+  /** Whether some entry's name gives another id or epoch than its sample does, so that names cannot stand in. */
+  misnamed?: boolean;
 }
 
 export const emptyShape = (): Shape => ({ id: 'null', target: 'null', scores: new Map() });
@@ -55,7 +57,8 @@ export async function findShape(log: Log, summaries: Iterable<StoredSample>, opt
   for (const summary of summaries) summarized.add(addToShape(shape, summary, soleScorer));
   const others = positionsBetween(0, log.slots.length).filter((at) => !summarized.has(slotKey(log.slots[at]!)));
   for await (const [position, result] of readSamples(log, others, { signal })) {
-    if (result.ok) addToShape(shape, result.fields, soleScorer);
+    const key = result.ok ? addToShape(shape, result.fields, soleScorer) : undefined;
+    if (key !== undefined && key !== slotKey(log.slots[position]!)) shape.misnamed = true;
     if (position % 100 === 99) onProgress?.(position / log.slots.length);
   }
   return fitIds(shape, log.slots);

@@ -13,6 +13,7 @@ const EXTRA_FIELD_GUESS_BYTES = 96;
 /** Reading a gap this small costs less than another request. */
 const MAX_GAP_BYTES = 8 * 2 ** 10;
 const METHODS = { stored: 0, deflate: 8, zstd: 93 };
+const ZSTD_MAGIC = [0x28, 0xb5, 0x2f, 0xfd];
 
 /** Gives an entry's inflated bytes, or throws an `AppError` that says how the entry is damaged. */
 export type Inflate = (entry: ZipEntry) => Uint8Array;
@@ -47,8 +48,18 @@ function dataOffset(header: Uint8Array): number | undefined {
   return byteCount + view.getUint16(nameLengthAt, true) + view.getUint16(extraLengthAt, true);
 }
 
-/** Slower than decoding in place, which only works for a single frame. */
+function inflateZstdFrame(stored: Uint8Array, out: Uint8Array): Uint8Array {
+  // fzstd tests its buffer with `== 1`, which would spell every byte of it as text.
+  decompress(stored, Object.assign(out, { valueOf: () => 0 }));
+  return new Uint8Array(out.buffer);
+}
+
+/** Inspect cuts a huge entry into frames. This is slower than decoding in place, which only works for one frame. */
 function inflateZstdFrames(stored: Uint8Array, out: Uint8Array): Uint8Array {
+  // A damaged header can ask for a window of gigabytes, so one frame is not tried twice.
+  const startsFrame = (_: number, at: number) =>
+    at > 0 && ZSTD_MAGIC.every((byte, index) => stored[at + index] === byte);
+  if (!stored.some(startsFrame)) return out;
   let filled = 0;
   // `set` throws once the data outgrows its declared size, which stops a bomb.
   new Decompress((block) => {
@@ -61,7 +72,7 @@ function inflateZstdFrames(stored: Uint8Array, out: Uint8Array): Uint8Array {
 const DECODERS = new Map<number, ((stored: Uint8Array, out: Uint8Array) => Uint8Array)[]>([
   [METHODS.stored, [(stored) => stored]],
   [METHODS.deflate, [(stored, out) => inflateSync(stored, { out })]],
-  [METHODS.zstd, [decompress, inflateZstdFrames]],
+  [METHODS.zstd, [inflateZstdFrame, inflateZstdFrames]],
 ]);
 
 const tooLarge = (entry: ZipEntry): boolean => Math.max(entry.inflatedBytes, entry.storedBytes) > MAX_RECORD_BYTES;

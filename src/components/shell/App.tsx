@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect } from 'react';
+import { lazy, Suspense, useEffect, type ComponentType } from 'react';
 import { startAddressSync } from '../../state/address';
 import { reportError } from '../../state/alerts';
 import { useDataset } from '../../state/dataset';
@@ -16,13 +16,17 @@ import styles from './shell.module.css';
 import { StatusBar } from './StatusBar';
 import { tabId, ViewTabs } from './ViewTabs';
 
-const VIEWS = {
-  rows: lazy(async () => ({ default: (await import('../grid/RowsView')).RowsView })),
-  tokenize: lazy(async () => ({ default: (await import('../tokenize/TokenizeView')).TokenizeView })),
-  train: lazy(async () => ({ default: (await import('../train/TrainView')).TrainView })),
-  batches: lazy(async () => ({ default: (await import('../batches/BatchesView')).BatchesView })),
-  evals: lazy(async () => ({ default: (await import('../evals/EvalsView')).EvalsView })),
+const LOADERS = {
+  rows: async () => ({ default: (await import('../grid/RowsView')).RowsView }),
+  tokenize: async () => ({ default: (await import('../tokenize/TokenizeView')).TokenizeView }),
+  train: async () => ({ default: (await import('../train/TrainView')).TrainView }),
+  batches: async () => ({ default: (await import('../batches/BatchesView')).BatchesView }),
+  evals: async () => ({ default: (await import('../evals/EvalsView')).EvalsView }),
 };
+const VIEWS = Object.fromEntries(Object.entries(LOADERS).map(([name, load]) => [name, lazy<ComponentType>(load)]));
+
+/** Once there is work to lose, every view is fetched ahead, so that a dropped connection locks none of them. */
+const PRELOAD_DELAY_MS = 2000;
 
 /** Resolves when the page knows its Hub and its link's settings, and may be drawn. */
 export async function startApp(): Promise<void> {
@@ -37,10 +41,16 @@ export function App() {
   const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
   const hasLogs = useDataset(({ table }) => table?.kind === 'eval');
   const canCount = hasTokenizer && datasetName !== undefined;
-  const View = view === 'rows' && datasetName === undefined ? Landing : VIEWS[view];
+  const View = view === 'rows' && datasetName === undefined ? Landing : VIEWS[view]!;
 
   useEffect(() => {
     document.title = datasetName ? `${datasetName} · Batchglass` : 'Batchglass';
+    if (datasetName === undefined) return;
+    const timer = setTimeout(
+      () => void Promise.allSettled(Object.values(LOADERS).map((load) => load())),
+      PRELOAD_DELAY_MS,
+    );
+    return () => clearTimeout(timer);
   }, [datasetName]);
   useEffect(() => {
     if (!canCount) return;

@@ -14,7 +14,7 @@ import styles from './tokenizer.module.css';
 interface TokenizerPickerProps {
   onChoose: (from: TokenizerSource | string) => void;
   onDone: () => void;
-  /** Also offers saved tokenizers and files, which become the current tokenizer. */
+  /** It chooses the current tokenizer, so files are offered too. */
   withOwn?: boolean;
 }
 
@@ -59,7 +59,7 @@ export function TokenizerPicker({ onChoose, onDone, withOwn }: TokenizerPickerPr
           ))}
         </MenuGroup>
       )}
-      {withOwn && <SavedTokenizers onDone={onDone} />}
+      <SavedTokenizers onDone={onDone} onChoose={withOwn ? undefined : onChoose} />
       <MenuGroup title="From the Hub">
         {TOKENIZER_PRESETS.map(({ id, note }) => (
           <MenuButton key={id} title={id} onClick={() => choose(id)}>

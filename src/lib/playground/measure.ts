@@ -2,6 +2,7 @@ import type { RecordBatch } from 'apache-arrow';
 import { clipText } from '../cells/clip';
 import { previewCell } from '../cells/preview';
 import { cellReader, findColumn } from '../text/cells';
+import { spaceLength } from '../text/corpus/clean';
 import { extractTexts } from '../text/extract';
 import { decodeUtf8 } from '../text/text-batch';
 import type { Tokenizer } from '../tokenizer/types';
@@ -16,16 +17,6 @@ import {
 import { unknownIdOf } from './spans';
 
 const EXCERPT_CHARS = 120;
-
-/** Whether a character that Python's `str.split` splits at starts here: its length in bytes, or else 0. */
-function spaceLength(bytes: Uint8Array, at: number): number {
-  const lead = bytes[at]!;
-  if (lead < 0x80) return lead <= 0x20 && (lead >= 0x1c || (lead >= 0x09 && lead <= 0x0d)) ? 1 : 0;
-  if (lead === 0xc2) return bytes[at + 1] === 0x85 || bytes[at + 1] === 0xa0 ? 2 : 0;
-  if (lead < 0xe1 || lead > 0xe3) return 0;
-  const code = ((lead & 0x0f) << 12) | ((bytes[at + 1]! & 0x3f) << 6) | (bytes[at + 2]! & 0x3f);
-  return (code >= 0x2000 && code <= 0x200a) || [0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000].includes(code) ? 3 : 0;
-}
 
 /** `len(text.split())` for the text in `bytes[start, end)`. */
 export function countWords(bytes: Uint8Array, start: number, end: number): number {

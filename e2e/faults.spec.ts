@@ -1,0 +1,189 @@
+import type { Locator, Page } from '@playwright/test';
+import { readFileSync } from 'node:fs';
+import { expect, test } from './hub/fixture';
+import { cell, downloadFrom, expectRowCount, jsonLines, openFiles, openSample, openView } from './support/app';
+import { downloadButton, totalTokens, trainButton } from './support/journey';
+import { TINY_TOKENIZER, tinyTokenizerJson } from './support/tiny-tokenizer';
+
+const ROWS = Array.from({ length: 300 }, (_, row) => ({
+  text: `row ${row} of the ${row % 3 === 0 ? 'fizz' : 'other'} kind`,
+  score: 300 - row,
+}));
+const button = (scope: Page | Locator, name: string) => scope.getByRole('button', { name, exact: true });
+
+/** In the page: the worker that is given the job named in `killOn` dies with it, as one that runs out of memory does. */
+function installKiller() {
+  const post = Reflect.get(Worker.prototype, 'postMessage');
+  Worker.prototype.postMessage = function (request, transfer) {
+    post.call(this, request, transfer);
+    if (`${request.file}.${request.name}` !== window.killOn) return;
+    window.killOn = undefined;
+    this.terminate();
+    setTimeout(() => this.dispatchEvent(new ErrorEvent('error', { message: 'out of memory' })));
+  };
+  window.showSaveFilePicker = undefined;
+}
+
+/** Starts work, expects an alert with this cause, and returns the alert. */
+async function expectAlert(page: Page, cause: string | RegExp, start: () => Promise<unknown>): Promise<Locator> {
+  for (const dismiss of await button(page.getByRole('alert'), 'Dismiss').all())
+    await dismiss.dispatchEvent('click').catch(() => {});
+  await start();
+  const alert = page.getByRole('alert').filter({ hasText: cause }).first();
+  await expect(alert).toBeVisible();
+  return alert;
+}
+
+async function expectCrash(page: Page, job: string, start: () => Promise<unknown>): Promise<Locator> {
+  await page.evaluate((name) => void (window.killOn = name), job);
+  return test.step(`crash in ${job}`, async () => {
+    const alert = await expectAlert(page, 'A worker crashed: out of memory.', start);
+    await page.waitForFunction(() => window.killOn === undefined);
+    return alert;
+  });
+}
+
+test.beforeEach(({ page }) => page.addInitScript(installKiller));
+
+test('a worker that dies in any kind of job gives a message, loses nothing, and the next job runs', async ({
+  page,
+}) => {
+  test.slow();
+  await page.goto('/?vocab=280');
+  await expectCrash(page, 'table.index', () => openFiles(page, jsonLines(ROWS)));
+  await button(page, 'Count the rest').click();
+  await expectRowCount(page, 300);
+  await expectCrash(page, 'table.open', () => openFiles(page, jsonLines([{ other: 1 }])));
+  await expect(cell(page, 0, 'text')).toHaveText('row 0 of the fizz kind');
+  await button(await expectCrash(page, 'rows.previews', () => page.getByRole('grid').press('End')), 'Retry').click();
+  await expect(cell(page, 299, 'score')).toHaveText('1');
+
+  await button(
+    await expectCrash(page, 'query.match', () => page.getByRole('searchbox').fill('fizz')),
+    'Run again',
+  ).click();
+  await expectRowCount(page, 100);
+
+  const exportRows = async () => {
+    await button(page, 'Export rows').click();
+    return button(page.getByRole('dialog'), 'JSON Lines');
+  };
+  await expectCrash(page, 'export-file.feed', async () => (await exportRows()).click());
+  await page.keyboard.press('Escape');
+  expect(
+    String(await downloadFrom(page, await exportRows()))
+      .trim()
+      .split('\n'),
+  ).toHaveLength(100);
+
+  await expectCrash(page, 'tokenizer.describe', () => openFiles(page, ...TINY_TOKENIZER));
+  await openView(page, 'Batches');
+  await expectCrash(page, 'tokens.countPartition', () => openFiles(page, ...TINY_TOKENIZER));
+  await button(page, 'Count again').first().click();
+  const total = await totalTokens(page);
+  await button(
+    await expectCrash(page, 'sequences.preview', () =>
+      page.getByRole('spinbutton', { name: 'Length', exact: true }).fill('8'),
+    ),
+    'Try again',
+  ).click();
+  await expect(page.getByRole('status', { name: 'Rows cut' })).toHaveText('100');
+
+  await openView(page, 'Tokenize');
+  const input = page.getByRole('textbox', { name: 'Text', exact: true });
+  await expect(page.getByText('Round trip exact')).toBeVisible();
+  await expectCrash(page, 'playground.encode', () => input.fill('a th'));
+  await input.press('e');
+  await expect(page.getByRole('group', { name: 'Token ids' })).toHaveText('97 258');
+
+  await openView(page, 'Train');
+  for (const job of ['train-corpus.count', 'train.finish'])
+    await expectCrash(page, job, () => trainButton(page).click());
+  await openView(page, 'Batches');
+  expect(await totalTokens(page)).toBe(total);
+  await openView(page, 'Train');
+  await trainButton(page).click();
+  await expect(downloadButton(page)).toBeEnabled();
+
+  await button(page, 'Close dataset').click();
+  await openView(page, 'Rows');
+  await page.evaluate(() => void (window.killOn = 'evals.facts'));
+  await openSample(page, 'evals');
+  await (await expectAlert(page, 'A worker crashed', () => openView(page, 'Evals'))).getByRole('button').click();
+  await expect(page.getByText(/regressed/i).first()).toBeVisible();
+});
+
+test('a lost network and a full store give a message, lose nothing, and the next job runs', async ({
+  page,
+  hub,
+  baseURL,
+}) => {
+  test.slow();
+  // Long enough that no cache holds all of it, so that each job has to download.
+  const padded = ROWS.map((row) => `${JSON.stringify({ ...row, filler: 'x'.repeat(20_000) })}\n`).join('');
+  hub.seed('dataset', 'lab/rows', { 'train.jsonl': padded });
+  hub.seed('model', 'lab/tiny', { 'tokenizer.json': tinyTokenizerJson() });
+  const expectOutage = async (start: () => Promise<unknown>) => {
+    hub.fail({ on: /./, with: 'cut' });
+    const alert = await expectAlert(page, /could not be reached|connection/i, start);
+    hub.clearFaults();
+    return alert;
+  };
+  await page.goto('/?dataset=lab/rows&vocab=280&column=text');
+  await expectRowCount(page, 300);
+
+  await button(await expectOutage(() => page.getByRole('searchbox').fill('fizz')), 'Run again').click();
+  await expectRowCount(page, 100);
+
+  const storage = await page.context().newCDPSession(page);
+  await storage.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL!).origin, quotaSize: 1 });
+  await page.getByRole('button', { name: /^Tokenizer:/ }).click();
+  await page.getByLabel('Hub model id or URL').fill('lab/tiny');
+  const loading = await expectOutage(() => page.keyboard.press('Enter'));
+  await button(loading, 'Retry').click();
+  await openView(page, 'Batches');
+  expect(await totalTokens(page)).toBeGreaterThan(0);
+
+  await openView(page, 'Train');
+  await expectOutage(() => trainButton(page).click());
+  await trainButton(page).click();
+  await expect(page.getByText(/storage is full|no room|quota/i).first()).toBeVisible();
+  expect(JSON.parse(String(await downloadFrom(page, downloadButton(page)))).model.merges.length).toBeGreaterThan(0);
+  await openView(page, 'Rows');
+  await expectRowCount(page, 100);
+});
+
+test('opening and closing 50 datasets leaves memory flat', async ({ page }) => {
+  test.slow();
+  const session = await page.context().newCDPSession(page);
+  const measure = async () => {
+    await session.send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
+    return { bytes: usedSize + backingStorageSize, ...(await session.send('Memory.getDOMCounters')) };
+  };
+  // A selection of these rows is 200 kB, so keeping one for each dataset would show.
+  const content = '{"n": "a"}\n'.repeat(50_000);
+  const parquet = readFileSync('e2e/fixtures/media.parquet');
+  let early;
+  await page.goto('/');
+  for (let round = 0; round < 50; round++) {
+    const isParquet = round % 10 === 0;
+    await openFiles(
+      page,
+      isParquet ? { name: `${round}.parquet`, content: parquet } : { name: `${round}.jsonl`, content },
+    );
+    await expectRowCount(page, isParquet ? 2 : 50_000);
+    if (round % 3 === 1 && !isParquet) {
+      await page.getByRole('searchbox').fill('a');
+      await expect(page.getByRole('grid').locator('mark').first()).toBeVisible();
+      await expectRowCount(page, 50_000);
+    }
+    await button(page, 'Close dataset').click();
+    if (round === 9) early = await measure();
+  }
+  await expect.poll(() => page.workers().length).toBe(0);
+  const late = await measure();
+  expect(late.bytes - early.bytes).toBeLessThan(2e6);
+  expect(late.nodes - early.nodes).toBeLessThan(500);
+  expect(late.jsEventListeners - early.jsEventListeners).toBeLessThan(50);
+});

@@ -110,7 +110,7 @@ describe('the benchmark corpus', { timeout: TIMEOUT_MS }, () => {
     { model: 'sentencepiece-bpe', byteFallback: true, splitDigits: true, maxSentencepieceLength: 6, padToken: '<pad>' },
     { model: 'sentencepiece-unigram' },
     { model: 'sentencepiece-unigram', splitByNumber: false, normalizer: 'none', characterCoverage: 0.995 },
-  ])('%j is within 1%% of the reference on held-out text', async (changes) => {
+  ])('%j is within one percent of the reference on held-out text', async (changes) => {
     const settings = { ...changes, ...size(6000, 32_000) };
     const training = WHOLE_CORPUS ? texts.filter((_, index) => index % 40 !== 1) : texts;
     const [reference] = await trainReferences([resolveTraining(settings)], training, heldOut);

@@ -8,9 +8,8 @@ export function formatDifferences(options: TrainingOptions): string[] {
     options.model === 'sentencepiece-word' &&
       'A run of unknown words is one unknown token in tokenizer.model, and one for each word in tokenizer.json.',
     'Text that spells a special token becomes that token in tokenizer.json, and stays text in tokenizer.model.',
-    options.normalizer === 'nmt_nfkc'
-      ? 'tokenizer.json applies nmt_nfkc to one grapheme at a time, so a few runs of combining marks normalize differently.'
-      : 'tokenizer.json trims all white space from the ends of a text, and tokenizer.model only spaces.',
+    options.normalizer === 'nmt_nfkc' &&
+      'tokenizer.json applies nmt_nfkc to one grapheme at a time, so a few runs of combining marks normalize differently.',
   ];
   return differences.filter((difference) => difference !== false);
 }

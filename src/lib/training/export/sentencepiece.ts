@@ -79,8 +79,9 @@ export function sentencePieceStages(model: TrainedModel, { precompiled_charsmap 
   const stages = {
     normalizer: sequence('normalizers', [
       precompiled_charsmap.length > 0 && { type: 'Precompiled', precompiled_charsmap: toBase64(precompiled_charsmap) },
-      { type: 'Strip', strip_left: true, strip_right: true },
       { type: 'Replace', pattern: { Regex: ' {2,}' }, content: ' ' },
+      // `Strip` would take tabs and line breaks too, and the anchors for a text's ends differ between regex engines.
+      { type: 'Replace', pattern: { Regex: String.raw`(?<![\s\S]) | (?![\s\S])` }, content: '' },
     ]),
     pre_tokenizer: METASPACE,
     decoder: decoderOf(options),

@@ -11,6 +11,7 @@ import {
   pieces,
   scoreByCount,
   selectPieces,
+  shareUnknownCount,
 } from './pieces';
 
 /** A place between two letters of the current word. */
@@ -89,6 +90,7 @@ export function estimateScores(): void {
     sumBackward(start, end - start);
     countForward(start, end - start);
   }
+  shareUnknownCount();
   for (let index: u32 = 1; index < pieces.length; index++) isKept[index] = pieces.at(index).count >= MIN_EXPECTED_COUNT;
   selectPieces(0);
   scoreByCount(digamma);

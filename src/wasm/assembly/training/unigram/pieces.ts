@@ -31,6 +31,7 @@ let newIndexOf = changetype<Vector<u32>>(0);
 let candidates = changetype<Records<Ranked>>(0);
 let sortScratch = changetype<Records<Ranked>>(0);
 let candidateCount: u32 = 0;
+let commonestLetter = UNKNOWN_PIECE;
 
 export function addPiece(prefix: u32, start: u32, length: u32, count: f64): u32 {
   const piece = pieces.push();
@@ -38,6 +39,7 @@ export function addPiece(prefix: u32, start: u32, length: u32, count: f64): u32 
   piece.start = start;
   piece.length = length;
   piece.count = count;
+  if (length == 1 && count > pieces.at(commonestLetter).count) commonestLetter = pieces.length - 1;
   return pieces.length - 1;
 }
 
@@ -84,6 +86,7 @@ export function selectPieces(candidateLimit: u32): void {
   }
   if (keptCount == pieces.length) return;
   pieces.length = keptCount;
+  commonestLetter = newIndexOf[commonestLetter];
   for (let cell: u32 = 0; cell < cellCount; cell++) longestPieceAt[cell] = newIndexOf[longestPieceAt[cell]];
 }
 
@@ -105,6 +108,15 @@ export function scoreByCount(logarithm: (count: f64) => f64): void {
 
 export function clearCounts(): void {
   for (let index: u32 = 0; index < pieces.length; index++) pieces.at(index).count = 0;
+}
+
+/**
+ * While it trains, the reference gives unknown letters the id of its commonest letter, so the two share one count.
+ * That moves held-out token counts by up to 1%, so we do the same.
+ */
+export function shareUnknownCount(): void {
+  pieces.at(commonestLetter).count += pieces.at(UNKNOWN_PIECE).count;
+  pieces.at(UNKNOWN_PIECE).count = pieces.at(commonestLetter).count;
 }
 
 // JavaScript sees the pieces without the unknown one.

@@ -11,6 +11,7 @@ import {
   Piece,
   pieces,
   selectPieces,
+  shareUnknownCount,
 } from './pieces';
 
 /** The best way to spell the rest of a string, from one of its letters. */
@@ -55,6 +56,7 @@ function countBestUses(): f64 {
       total += weight;
     }
   }
+  shareUnknownCount();
   return total;
 }
 

@@ -20,7 +20,9 @@ export class TokenColumns {
 
   constructor({ text, textKey }: Setup) {
     this.textKey = textKey;
-    this.#names = ['tokens', ...(documentsPerRow(text) === 2 ? ['chosen_tokens', 'rejected_tokens'] : [])].map(freeColumnName);
+    this.#names = ['tokens', ...(documentsPerRow(text) === 2 ? ['chosen_tokens', 'rejected_tokens'] : [])].map(
+      freeColumnName,
+    );
     this.#values = this.#names.map(() => new Int32Array());
   }
 
@@ -32,7 +34,16 @@ export class TokenColumns {
       const values = this.#values[at]!;
       const isKnown = (rowId: number) => (values[rowId] ?? NOT_COUNTED) !== NOT_COUNTED;
       const key = `${name}:${this.textKey}`;
-      putDerived({ name, key, type: { kind: 'integer' }, typeName: 'int32', values, nullValue: NULL_COUNT, complete, isKnown });
+      putDerived({
+        name,
+        key,
+        type: { kind: 'integer' },
+        typeName: 'int32',
+        values,
+        nullValue: NULL_COUNT,
+        complete,
+        isKnown,
+      });
     }
   }
 
@@ -44,23 +55,34 @@ export class TokenColumns {
     const { counts, flags, documentsPerRow: perRow } = scan;
     this.#grow(rowStart + rowCountOf(scan));
     for (let document = 0; document < counts.length; document++) {
-      this.#set(rowStart + Math.floor(document / perRow), document % perRow, flags[document]! & NO_TEXT ? NULL_COUNT : counts[document]!);
+      this.#set(
+        rowStart + Math.floor(document / perRow),
+        document % perRow,
+        flags[document]! & NO_TEXT ? NULL_COUNT : counts[document]!,
+      );
     }
   }
 
   /** Counts the rows on screen ahead of the scan, which may be far from them, or waiting for the user's word. */
   async countVisible(current: () => Setup | undefined): Promise<void> {
     const setup = current();
-    const rowIds = useVisibleRows.getState().rowIds.filter((rowId) => (this.#values[0]![rowId] ?? NOT_COUNTED) === NOT_COUNTED);
+    const isWanted = (rowId: number) =>
+      rowId < (setup?.table.rowCount ?? 0) && (this.#values[0]![rowId] ?? NOT_COUNTED) === NOT_COUNTED;
+    const rowIds = useVisibleRows.getState().rowIds.filter(isWanted);
     if (this.#counting || setup?.textKey !== this.textKey || rowIds.length === 0) return;
     this.#counting = true;
     try {
       const rows = await dataLane.run(tokenJobs.readCells, { table: tableRef(setup.table), rowIds, text: setup.text });
-      const counts = await tokenizerLane.run(tokenJobs.countCells, { ...setup.encoder, rows }, { watchdog: TOKENIZER_WATCHDOG });
+      const counts = await tokenizerLane.run(
+        tokenJobs.countCells,
+        { ...setup.encoder, rows },
+        { watchdog: TOKENIZER_WATCHDOG },
+      );
       const now = current();
       if (now?.textKey !== this.textKey) return;
       this.#grow(now.table.rowCount);
-      for (const [at, rowId] of rowIds.entries()) for (const [part, count] of counts[at]!.entries()) this.#set(rowId, part, count);
+      for (const [at, rowId] of rowIds.entries())
+        for (const [part, count] of counts[at]!.entries()) this.#set(rowId, part, count);
       this.publish(now.table.rowCount);
     } catch {
       // The scan meets the same fault, and reports it.
@@ -68,7 +90,8 @@ export class TokenColumns {
     } finally {
       this.#counting = false;
     }
-    if (rowIds.every((rowId) => rowId < this.#values[0]!.length)) await this.countVisible(current);
+    // The grid may have scrolled meanwhile.
+    await this.countVisible(current);
   }
 
   #set(rowId: number, part: number, count: number): void {

@@ -5,7 +5,7 @@ import { documentsPerRow, type TextPlan } from '../text/text-plan';
 import type { Tokenizer } from '../tokenizer/types';
 import { FLAG, NO_TEXT, type FindingId } from './flags';
 import { NoTextError, rowTextReader, type DocumentText, type RowCells } from './row-text';
-import { sharedPrefixLength, toTokenSpans } from './token-spans';
+import { sharedPrefixLength, startsInsideToken, toTokenSpans } from './token-spans';
 
 /** A template that runs out of steps on this many rows in a row would take hours over the rest. */
 const MAX_ENDLESS_ROWS = 3;
@@ -34,7 +34,8 @@ function encodeText(tokenizer: Tokenizer, text: DocumentText): Document {
   if (!text.turns) return { ids: tokenizer.encodeBatch(toTextBatch(text.texts)).ids.slice(), flags: text.flags, text };
   const encoding = tokenizer.encode(text.texts[0]!, { addSpecialTokens: false });
   const turns = toTokenSpans(tokenizer, text.texts[0]!, encoding, text.turns);
-  const flags = text.flags | (turns ? 0 : FLAG.maskUnknown);
+  const fused = startsInsideToken(text.texts[0]!, encoding, text.turns.spans);
+  const flags = text.flags | (turns ? 0 : FLAG.maskUnknown) | (fused ? FLAG.promptChanged : 0);
   return { ids: encoding.ids, flags, turns, answer: turns?.length ? turns.slice(-2) : undefined, text };
 }
 

@@ -166,6 +166,14 @@ describe('conversations', () => {
     ]);
   });
 
+  test('a turn that starts inside a token changes its prompt', async () => {
+    const text = {
+      template: '{% for m in messages %}: {% generation %}{{ m.content }}</s>{% endgeneration %}{% endfor %}',
+    };
+    const rows = [chat('user:u', 'assistant:b'), chat('user:u', 'assistant:c')];
+    expect(await findingsOf(rows, {}, { text })).toEqual([['promptChanged'], []]);
+  });
+
   test('turns are unknown, not guessed, where a template reorders them', async () => {
     const given = {
       rows: [turns],

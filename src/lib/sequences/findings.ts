@@ -75,7 +75,7 @@ export const FINDINGS: Record<FindingId, Finding> = {
   promptChanged: {
     title: 'Prompt tokens change when the completion is appended',
     level: 'warning',
-    fix: 'End the prompt on a token boundary: move its last space to the completion.',
+    fix: 'End the prompt on a token boundary: mind the white space on both sides of it.',
     assumes: 'that the completion starts where the two encodings part, as in trl',
   },
   maskUnknown: {

@@ -52,6 +52,15 @@ function overlappingSpans(offsets: Uint32Array, bytes: number[]): number[] {
   });
 }
 
+/** Whether some turn starts inside a token. The model then never sees its prompt end as it will when it is used. */
+export function startsInsideToken(text: string, { offsets }: Encoding, spans: number[]): boolean {
+  const starts = toBytePositions(
+    text,
+    spans.filter((_, at) => at % 2 === 0),
+  );
+  return offsets !== null && starts.some((byte) => offsets[2 * tokenFrom(offsets, byte)]! < byte);
+}
+
 /** For an engine without offsets: a position is known if the text before it encodes to the start of the whole. */
 function spansByPrefix(
   tokenizer: Tokenizer,

@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { button, finishPush, pasteToken, pushDialog, reviewPush, signInWithToken } from './hub/actions';
-import { numberedRows, parquetOf } from './hub/data';
+import { numberedRows, parquetOf, TINY_TOKENIZER } from './hub/data';
 import { expect, test } from './hub/fixture';
 import { PUSH_STEPS } from './hub/push-steps';
 import type { StandInHub } from './hub/server';
@@ -112,12 +112,15 @@ test('a connection cut at each step, and Cancel, commit nothing, and each Retry 
 });
 
 test('each refusal says what to do and commits nothing, and Retry succeeds', async ({ page, hub }) => {
-  await openPush(page, hub);
+  await page.goto('/');
+  await openFiles(page, { name: 'tokenizer.json', content: TINY_TOKENIZER });
+  await signInWithToken(page, hub);
+  await button(page, 'Push').click();
   const dialog = pushDialog(page);
   for (const [status, on, message] of [
     [409, PUSH_STEPS.create, 'Give Batchglass access to it and retry, or choose another name.'],
     [403, PUSH_STEPS.preupload, 'You may not write here (403). Use a sign-in or a token with write access'],
-    [404, PUSH_STEPS.batch, 'Check the owner and the name, and retry.'],
+    [404, PUSH_STEPS.commit, 'Check the owner and the name, and retry.'],
     [429, PUSH_STEPS.preupload, 'Wait a few minutes, and try again.'],
     [412, PUSH_STEPS.commit, 'Retry works out the changes again.'],
     [500, PUSH_STEPS.commit, 'while committing: The Hub had an error of its own (500). Try again shortly.'],
@@ -127,21 +130,22 @@ test('each refusal says what to do and commits nothing, and Retry succeeds', asy
     hub.fail({ on, with: status, retryAfterSeconds: 0 });
     await button(dialog, 'Push').click();
     await expect(dialog.getByRole('alert')).toContainText(message);
-    expect(hub.files('dataset', `tester/refused-${status}`)).toEqual({});
+    expect(hub.files('model', `tester/refused-${status}`)).toEqual({});
     hub.clearFaults();
     await finishPush(page, 'Retry');
-    expect(await rowsIn(hub.files('dataset', `tester/refused-${status}`)[SHARD])).toEqual(ROWS);
+    expect(hub.files('model', `tester/refused-${status}`)['tokenizer.json'].toString()).toBe(TINY_TOKENIZER);
     await button(page, 'Push').click();
   }
 
   // A token that was revoked, and then someone else's commit to a file that this push replaces.
-  await reviewPush(page, { 'Repository name': 'refused-401', Split: 'test' });
+  hub.seed('model', 'tester/shared', { 'tokenizer.json': 'Their first' });
+  await reviewPush(page, { 'Repository name': 'shared' });
   hub.revokeTokens();
-  hub.seed('dataset', 'tester/refused-401', { 'README.md': 'Their words.\n' });
+  hub.seed('model', 'tester/shared', { 'tokenizer.json': 'Their second' });
   await button(dialog, 'Push').click();
   await pasteToken(page, hub.issueToken());
   await expect(dialog).toContainText('The repository has changed, and so has this list.');
+  expect(hub.files('model', 'tester/shared')['tokenizer.json'].toString()).toBe('Their second');
   await finishPush(page);
-  expect(hub.files('dataset', 'tester/refused-401')['README.md'].toString()).toContain('Their words.');
-  await expectRowCount(page, 300);
+  expect(hub.files('model', 'tester/shared')['tokenizer.json'].toString()).toBe(TINY_TOKENIZER);
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { chromiumLaunchOptions } from '../scripts/chromium';
 import { hubConfigContents } from '../scripts/hub-config-files';
 import { authorize, button, finishPush, pushDialog, reviewPush, signInWithToken } from './hub/actions';
@@ -128,7 +129,7 @@ test('the token goes to the Hub alone, whatever the link says, and to nobody aft
   page,
   hub,
 }) => {
-  hub.seed('dataset', 'tester/private', { 'rows.gz': Buffer.from(ROWS['rows.jsonl']) }, { private: true });
+  hub.seed('dataset', 'tester/private', { 'rows.jsonl.gz': gzipSync(ROWS['rows.jsonl']) }, { private: true });
   const seen: string[] = [];
   const other = await listen(({ url = '', rawHeaders }, response) => {
     seen.push(`${url} ${rawHeaders.join(' ')}`);
@@ -140,7 +141,7 @@ test('the token goes to the Hub alone, whatever the link says, and to nobody aft
   const asHub = ['hubUrl', 'hub', 'endpoint', 'HF_ENDPOINT', 'source.hubUrl']
     .map((name) => `&${name}=${other.url}`)
     .join('');
-  const hubFile = '/datasets/tester/private/resolve/main/rows.gz';
+  const hubFile = '/datasets/tester/private/resolve/main/rows.jsonl.gz';
   for (const [link, rowCount] of [
     [
       `?url=${hub.url}${hubFile}&url=${other.url}${hubFile}&url=${other.url}/${hub.url}&tokenizer=${other.url}/tokenizer.json`,

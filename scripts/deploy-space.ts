@@ -57,7 +57,13 @@ async function deploy(): Promise<void> {
   const remove = paths.filter((path) => /^(assets|samples)\//.test(path) && !write.has(path));
   const changes = await compareFiles({ write, remove }, head?.files ?? [], signal);
   if (changes.some(({ action }) => action !== 'unchanged')) {
-    const plan = { repo, private: head?.private ?? values.private, parentCommit: head?.commit, changes };
+    const plan = {
+      repo,
+      private: head?.private ?? values.private,
+      parentCommit: head?.commit,
+      isEmpty: !head,
+      changes,
+    };
     await commitPlan({ plan, title: 'Deploy Batchglass', asPullRequest: false }, { signal });
   }
   console.log(repoPageUrl(repo));

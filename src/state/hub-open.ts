@@ -6,7 +6,7 @@ import type { Recipe } from '../lib/recipe/recipe';
 import type { TableFile } from '../lib/table/types';
 import { jobsOf } from '../workers/protocol';
 import { latestSignal, track } from './activity';
-import { reportError, type AlertAction } from './alerts';
+import { reportError, useAlerts, type AlertAction } from './alerts';
 import { scopesForRead, signInAction, useAuth } from './auth';
 import { openDataset, useDataset, type OpenRequest } from './dataset';
 import { rememberDataset } from './hub-recent';
@@ -119,13 +119,14 @@ export async function openRemote(
   { keepSettings, retry }: OpenOptions,
 ): Promise<'opened' | 'failed' | 'replaced'> {
   const signal = nextOpening();
+  const earlierAlerts = useAlerts.getState().alerts;
   let listed: Source | undefined;
   try {
     const { row, ...source } = spellOut(given);
     const request = await listFiles(source, signal);
     listed = source;
     sources.set(request.files, request.source);
-    await openDataset({ ...request, keepSettings, signal });
+    await openDataset({ ...request, keepSettings, earlierAlerts, signal });
     if (row !== undefined) updateRecipe('view', { row });
     if (source.dataset) rememberDataset(source.dataset);
     return 'opened';

@@ -80,6 +80,7 @@ async function makePlan(form: PushForm, signal: AbortSignal): Promise<PushPlan> 
     subject.kind === 'tokenizer'
       ? subject
       : { kind: 'rows', config, split, shards: await shardsOf(subject, signal), recipe: useRecipe.getState() };
+  signal.throwIfAborted();
   setStage({ name: 'planning' });
   const repo = { type: subject.kind === 'rows' ? 'dataset' : 'model', id: form.repoId } as const;
   return lane.run(jobs.plan, { repo, private: form.private, content }, { signal });
@@ -122,8 +123,18 @@ async function commit({ title, asPullRequest }: PushForm, plan: PushPlan, signal
 }
 
 /** Lists what would change. Nothing is written to the Hub. */
-export const reviewPush = (form: PushForm) =>
-  attempt(undefined, async (signal) => ({ name: 'review', plan: await makePlan(form, signal) }));
+export function reviewPush(form: PushForm): Promise<void> {
+  return attempt(undefined, async (signal) => {
+    const { subject } = form;
+    setStage({ name: 'planning' });
+    // Where a trained tokenizer fails its check, the Train view behind the dialog shows how.
+    const passed = subject.kind === 'rows' || (await (await import('./train-result')).mayPush(subject.source));
+    signal.throwIfAborted();
+    if (passed) return { name: 'review', plan: await makePlan(form, signal) };
+    endPush();
+    return { name: 'form' };
+  });
+}
 
 export const confirmPush = (form: PushForm, plan: PushPlan) => attempt(plan, (signal) => commit(form, plan, signal));
 
@@ -131,7 +142,11 @@ export const confirmPush = (form: PushForm, plan: PushPlan) => attempt(plan, (si
 export function retryPush(form: PushForm, agreed: PushPlan | undefined): Promise<void> {
   if (!agreed) return reviewPush(form);
   const effect = (plan: PushPlan) =>
-    JSON.stringify([plan.private, plan.changes.map(({ path, action, oldHash }) => [path, action, oldHash])]);
+    JSON.stringify([
+      plan.private,
+      plan.isEmpty,
+      plan.changes.map(({ path, action, oldHash }) => [path, action, oldHash]),
+    ]);
   return attempt(agreed, async (signal) => {
     const plan = await makePlan(form, signal);
     if (changesNothing(plan)) return { name: 'done', plan };
@@ -158,7 +173,6 @@ export function endPush(): void {
   const { stage } = usePushFlow.getState();
   if (wasPushing && stage.name === 'failed') notify(`Push: ${stage.error.reason}`);
   setStage({ name: 'form' });
-  lane.terminate();
   discardShards();
   closePushDialog();
 }

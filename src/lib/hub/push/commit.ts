@@ -3,7 +3,7 @@ import { AppError, errorDetails } from '../../errors';
 import { clientOptions } from '../client';
 import { repoPageUrl } from '../repo';
 import { explainPushError, explainStorageError, UNSURE_CODES } from './explain';
-import { compareFiles, readHead } from './plan';
+import { compareFiles, holdsNothing, readHead } from './plan';
 import type { PushOrder, PushPlan, PushProgress, PushResult } from './types';
 import { uploadFetch } from './upload';
 
@@ -59,8 +59,7 @@ async function create({ repo, private: isPrivate }: PushPlan, signal: AbortSigna
     });
   }
   // What the Hub puts into a repository that we created, such as a Space's template, is nobody's work.
-  const asPlanned =
-    head.private === isPrivate && (created || head.files.every(({ path }) => path === '.gitattributes'));
+  const asPlanned = head.private === isPrivate && (created || holdsNothing(head.files));
   if (!asPlanned) throw new AppError({ subject: repo.id, reason: 'It was created meanwhile.', code: 'conflict' });
   return head.commit;
 }

@@ -21,6 +21,9 @@ const TOKENIZER_FILES = [
   'merges.txt',
 ];
 
+/** The Hub gives every new repository this one file. */
+export const holdsNothing = (files: RepoFile[]): boolean => files.every(({ path }) => path === '.gitattributes');
+
 /** The head of a repository's main branch, or undefined if the user sees no such repository. */
 export async function readHead(repo: Repo, signal: AbortSignal) {
   const info = await fetchRepoInfo(repo, undefined, { signal }).catch((error: unknown) => {
@@ -80,5 +83,11 @@ export async function planPush(request: PushRequest, signal: AbortSignal): Promi
       ? await tokenizerFiles(content.source, existing)
       : await (await import('./rows-files')).rowsFiles(repo, content, existing, signal);
   const changes = await compareFiles(wanted, existing, signal);
-  return { repo, private: head?.private ?? request.private, parentCommit: head?.commit, changes };
+  return {
+    repo,
+    private: head?.private ?? request.private,
+    parentCommit: head?.commit,
+    isEmpty: holdsNothing(existing),
+    changes,
+  };
 }

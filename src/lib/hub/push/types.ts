@@ -40,6 +40,8 @@ export interface PushPlan {
   private: boolean;
   /** The commit that the changes were worked out against. Absent if the repository has to be created. */
   parentCommit?: string;
+  /** Whether it is missing, or holds nothing of anybody's yet. */
+  isEmpty: boolean;
   changes: FileChange[];
 }
 

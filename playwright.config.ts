@@ -9,7 +9,11 @@ export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  use: { launchOptions: chromiumLaunchOptions(), viewport: { width: 1360, height: 860 } },
+  use: {
+    launchOptions: chromiumLaunchOptions(),
+    viewport: { width: 1360, height: 860 },
+    contextOptions: { reducedMotion: 'reduce' },
+  },
   projects: [
     { name: 'chromium', testMatch: '*.spec.ts', testIgnore: ['*.parity.spec.ts', '*.install.spec.ts'] },
     // These check the page's output with the Python references.

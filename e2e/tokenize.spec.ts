@@ -54,9 +54,17 @@ test('a split character shows whole, with its pieces', async ({ page }) => {
 });
 
 test('a 1 MB text is counted whole and drawn by the page', async ({ page }) => {
-  await input(page).fill(' the'.repeat(250_000));
+  await input(page).clear();
+  await input(page).evaluate((area) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', ' the'.repeat(250_000));
+    area.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+  });
   await expect(figure(page, 'Tokens')).toHaveText('250,000');
-  await page.getByRole('button', { name: 'Next page' }).click();
+  await page.getByRole('group', { name: 'Parts of the text' }).getByRole('button', { name: 'Next page' }).click();
+  await input(page).press('!');
+  await expect(figure(page, 'Characters')).toHaveText('1,000,001');
+  await page.getByRole('region', { name: 'Encoding' }).getByRole('button', { name: 'Next page' }).click();
   await expect(tokens(page).locator('[data-token]').first()).toHaveAttribute('data-token', '1500');
 });
 

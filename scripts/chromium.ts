@@ -18,6 +18,7 @@ export function findChromium(): string | undefined {
   );
 }
 
+/** Without a graphics card, the emulated one takes more processor time than drawing without any. */
 export function chromiumLaunchOptions(): LaunchOptions {
-  return { executablePath: findChromium(), args: ['--disable-quic'] };
+  return { executablePath: findChromium(), args: ['--disable-quic', '--disable-gpu'] };
 }

@@ -6,8 +6,9 @@ import { setPlaygroundText, usePlayground } from '../../state/playground';
 import { useRecipe } from '../../state/recipe';
 import { readRowTexts } from '../../state/rows';
 import { Button } from '../ui/Button';
-import { Checkbox, TextArea } from '../ui/fields';
+import { Checkbox } from '../ui/fields';
 import { Card, Inline } from '../ui/layout';
+import { PagedTextArea } from './PagedTextArea';
 import { useTextColumns } from './useTextColumns';
 
 function FromDataset() {
@@ -36,15 +37,7 @@ export function TextInput({ rows, offersSpecialTokens }: { rows: number; offersS
   const { text, addSpecialTokens, showWhitespace } = usePlayground();
   return (
     <Card title="Input" actions={<FromDataset />}>
-      <TextArea
-        label="Text"
-        hideLabel
-        dir="auto"
-        rows={rows}
-        placeholder="Type or paste any text"
-        value={text}
-        onChange={setPlaygroundText}
-      />
+      <PagedTextArea rows={rows} value={text} onChange={setPlaygroundText} />
       <Inline gap={16}>
         {offersSpecialTokens && (
           <Checkbox

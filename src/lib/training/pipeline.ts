@@ -10,7 +10,10 @@ export interface Stage {
 /** An atom in brackets, a halogen, a two-digit ring number, or any other one character. */
 const SMILES_PATTERN = String.raw`\[[^\]]+\]|Br|Cl|%[0-9]{2}|[^\n]`;
 
-export const METASPACE: Stage = { type: 'Metaspace', replacement: '▁', prepend_scheme: 'always', split: true };
+/** What the `Whitespace` pre-tokenizer matches. We spell it out, because in transformers.js that one knows only ASCII. */
+const WHITESPACE_PATTERN = '[\\w\u200c\u200d]+|[^\\w\u200c\u200d\\s]+';
+
+const METASPACE: Stage = { type: 'Metaspace', replacement: '▁', prepend_scheme: 'always', split: true };
 
 /** `key` is what a `Sequence` of this kind calls its parts. */
 export function sequence(key: 'normalizers' | 'pretokenizers' | 'decoders', parts: (Stage | false)[]): Stage | null {
@@ -28,18 +31,20 @@ export function normalizerOf({ normalizer, lowercase }: TrainingOptions): Stage 
   ]);
 }
 
-function splitStage({ split, pattern }: TrainingOptions): Stage | false {
+function splitStages({ model, split, pattern }: TrainingOptions): Stage[] {
   const isolate = (Regex: string) => ({ type: 'Split', pattern: { Regex }, behavior: 'Isolated', invert: false });
+  // transformers.js never splits in `Metaspace`, which only a model of whole words notices. Python has by then.
+  const takesWholeWords = model === 'wordlevel' || model === 'wordpiece' || model === 'sentencepiece-word';
   const stages = {
     // ByteLevel has the GPT-2 pattern built in.
-    gpt2: false as const,
-    none: false as const,
-    llama3: isolate(LLAMA3_PATTERN),
-    smiles: isolate(SMILES_PATTERN),
-    regex: isolate(pattern),
-    whitespace: { type: 'Whitespace' },
-    bert: { type: 'BertPreTokenizer' },
-    metaspace: METASPACE,
+    gpt2: [],
+    none: [],
+    llama3: [isolate(LLAMA3_PATTERN)],
+    smiles: [isolate(SMILES_PATTERN)],
+    regex: [isolate(pattern)],
+    whitespace: [{ type: 'Split', pattern: { Regex: WHITESPACE_PATTERN }, behavior: 'Removed', invert: true }],
+    bert: [{ type: 'BertPreTokenizer' }],
+    metaspace: takesWholeWords ? [METASPACE, isolate('▁[^▁]*')] : [METASPACE],
   };
   return stages[split];
 }
@@ -50,7 +55,7 @@ function byteLevelStage({ addPrefixSpace, split }: TrainingOptions): Stage {
 
 export function preTokenizerOf(options: TrainingOptions): Stage | null {
   return sequence('pretokenizers', [
-    splitStage(options),
+    ...splitStages(options),
     options.splitDigits && { type: 'Digits', individual_digits: true },
     options.model === 'byte-bpe' && byteLevelStage(options),
   ]);

@@ -1,15 +1,21 @@
 import type { TrainingOptions } from '../../recipe/training';
 import { isSentencePiece } from '../models';
 
-/** Where `tokenizer.json` cannot say what `tokenizer.model` does. The page runs `tokenizer.model`. */
+/** Where a file or a library that loads it cannot do quite what the page does. For SentencePiece, that is `tokenizer.model`. */
 export function formatDifferences(options: TrainingOptions): string[] {
-  if (!isSentencePiece(options)) return [];
   const differences = [
     options.model === 'sentencepiece-word' &&
       'A run of unknown words is one unknown token in tokenizer.model, and one for each word in tokenizer.json.',
-    'Text that spells a special token becomes that token in tokenizer.json, and stays text in tokenizer.model.',
+    isSentencePiece(options) &&
+      'Text that spells a special token becomes that token in tokenizer.json, and stays text in tokenizer.model.',
     options.normalizer === 'nmt_nfkc' &&
-      'tokenizer.json applies nmt_nfkc to one grapheme at a time, so a few runs of combining marks normalize differently.',
+      'tokenizers applies nmt_nfkc to one grapheme at a time, and transformers.js approximates it with NFKC, so with tokenizer.json a few rare characters normalize differently.',
+    options.model === 'sentencepiece-unigram' &&
+      options.byteFallback &&
+      'transformers.js has no byte fallback for Unigram, and gives the unknown token where Python gives bytes.',
+    options.splitDigits &&
+      !isSentencePiece(options) &&
+      'transformers.js splits only the digits 0 to 9, and Python every numeral.',
   ];
   return differences.filter((difference) => difference !== false);
 }

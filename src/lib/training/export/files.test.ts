@@ -7,7 +7,15 @@ import { verifyExport } from './verify';
 const { texts, heldOut } = goldenCorpus();
 const probes = heldOut.filter((text) => !text.includes('s>')).slice(0, 60);
 
-test.each(Object.entries(GOLDEN_CASES))('%s reloads in transformers.js with the same ids', async (name, settings) => {
+const cases = {
+  ...GOLDEN_CASES,
+  'wordlevel, metaspace': { model: 'wordlevel', vocabSize: 400, split: 'metaspace' },
+  'wordpiece, metaspace': { model: 'wordpiece', vocabSize: 400, split: 'metaspace' },
+  'end-of-word suffix': { model: 'char-bpe', vocabSize: 400, split: 'whitespace', endOfWordSuffix: '</w>' },
+  'bpe, byte fallback': { model: 'sentencepiece-bpe', vocabSize: 600, byteFallback: true, characterCoverage: 0.98 },
+};
+
+test.each(Object.entries(cases))('%s reloads in transformers.js with the same ids', async (name, settings) => {
   const source = await exportTokenizer(await trainOn(texts, settings), { name });
   expect(await verifyExport(source, probes)).toEqual({ textCount: probes.length, mismatches: [] });
 });
@@ -18,6 +26,13 @@ test('the reload check notices files that disagree', async () => {
   const [source, other] = [await filesAt(400), await filesAt(300)];
   source.files['tokenizer.json'] = other.files['tokenizer.json'];
   expect((await verifyExport(source, probes)).mismatches.length).toBeGreaterThan(probes.length / 2);
+});
+
+test("the card and the check both tell of transformers.js's lack of Unigram byte fallback", async () => {
+  const model = await trainOn(texts, { model: 'sentencepiece-unigram', vocabSize: 600, byteFallback: true });
+  const source = await exportTokenizer(model, { name: 'test' });
+  expect((await verifyExport(source, ['the', 'the ǂ'])).mismatches).toMatchObject([{ index: 1 }]);
+  expect(await source.files['README.md'].text()).toContain('no byte fallback for Unigram');
 });
 
 test('the configs name each role', async () => {

@@ -3,7 +3,7 @@ import { toBase64 } from '../../json/stringify';
 import type { TrainingOptions } from '../../recipe/training';
 import { writeModelProto, type ModelProto, type NormalizerSpec } from '../../tokenizer/sentencepiece/model-proto';
 import { reservedTokens, specialTokens } from '../options';
-import { decoderOf, METASPACE, sequence } from '../pipeline';
+import { decoderOf, preTokenizerOf, sequence } from '../pipeline';
 import type { TrainedModel } from '../types';
 import { bpeSettings, type ModelStages } from './tokenizer-json';
 
@@ -80,10 +80,11 @@ export function sentencePieceStages(model: TrainedModel, { precompiled_charsmap 
     normalizer: sequence('normalizers', [
       precompiled_charsmap.length > 0 && { type: 'Precompiled', precompiled_charsmap: toBase64(precompiled_charsmap) },
       { type: 'Replace', pattern: { Regex: ' {2,}' }, content: ' ' },
-      // `Strip` would take tabs and line breaks too, and the anchors for a text's ends differ between regex engines.
-      { type: 'Replace', pattern: { Regex: String.raw`(?<![\s\S]) | (?![\s\S])` }, content: '' },
+      // `Strip` would take tabs and line breaks too.
+      { type: 'Replace', pattern: { Regex: String.raw`\A | \z` }, content: '' },
     ]),
-    pre_tokenizer: METASPACE,
+    // Splitting digits is a rule of training alone, which the pieces already obey.
+    pre_tokenizer: preTokenizerOf({ ...options, splitDigits: false }),
     decoder: decoderOf(options),
   };
   switch (modelType(options)) {

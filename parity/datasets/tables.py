@@ -46,7 +46,7 @@ def parquet_types() -> dict[str, pa.Array]:
         *[pa.array([0, None, 1, 86_399_999_999, 1000, 7], pa.time64(unit)) for unit in ("us", "ns")],
         *[pa.array(TICKS, pa.timestamp(unit)) for unit in ("ms", "us")],
         pa.array([2**63 - 1, None, -(2**63) + 1, 1, -1, 0], pa.timestamp("ns", "Asia/Kolkata")),
-        *[pa.array(TICKS, pa.duration(unit)) for unit in DURATION_UNITS],
+        *[pa.array(TICKS, pa.duration(unit)) for unit in ("s", "ms", "us", "ns")],
         *[pa.array(LISTS, kind(pa.int64())) for kind in (pa.list_, pa.large_list)],
         pa.array([[at, None] for at in range(6)], pa.list_(pa.int8(), 2)),
         pa.array([LISTS, None, [], [[]], [None], [[9]]]),
@@ -57,9 +57,6 @@ def parquet_types() -> dict[str, pa.Array]:
         pa.array(['{"a": 1}', None, "[]", "null", '"s"', "1.0"], pa.json_()),
     ]
     return {str(array.type): array for array in arrays}
-
-
-DURATION_UNITS = ("s", "ms", "us", "ns")
 
 
 def arrow_types() -> dict[str, pa.Array]:
@@ -102,4 +99,6 @@ def paged_table(row_count: int) -> pa.Table:
             "messages": [maybe({"turn": turn, "parts": words(4)}) for turn in range(rng.randrange(3))],
         }
 
-    return pa.Table.from_pylist([row(at) for at in range(row_count)])
+    # More categories than one byte can number.
+    categories = pa.array([maybe(f"c{at * 7 % row_count}") for at in range(row_count)]).dictionary_encode()
+    return pa.Table.from_pylist([row(at) for at in range(row_count)]).append_column("category", categories)

@@ -37,7 +37,12 @@ test('a stream that is cut keeps its whole batches, and says what is missing', a
 
 test('a buffer that does not decompress marks one column of one batch', async () => {
   const bytes = goldenBytes('pages-zstd.arrows');
-  const firstFrame = Buffer.from(bytes).indexOf(Buffer.from([0x28, 0xb5, 0x2f, 0xfd]));
+  // Two frames of a dictionary come before the first batch's.
+  const firstFrame = [
+    ...Buffer.from(bytes)
+      .toString('latin1')
+      .matchAll(/\(\xb5\/\xfd/g),
+  ][2]!.index;
   const { cells, faults } = await scanAll(
     await openArrowFile(countingSource('a.arrow', bytes.fill(0, firstFrame, firstFrame + 4))),
   );

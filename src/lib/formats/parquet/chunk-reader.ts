@@ -1,17 +1,17 @@
 import type { Data, Field } from 'apache-arrow';
-import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
 import type { ByteSource } from '../../bytes/types';
 import { describeError } from '../../errors';
 import { formatCount } from '../../format';
 import { Damage, keepDamage } from '../damage';
 import { damagedPiece, joinPieces, type Piece } from '../pieces';
 import type { ByteRange } from '../prefetch';
-import { type DecodeColumn, type LeafPages, verifyChecksums } from './column-decoder';
+import { type DecodeColumn, verifyChecksums } from './column-decoder';
+import type { Decoders } from './decoders';
 import { type Chunk, decodedBytes, type RowGroup, type StoredColumn } from './footer';
 import { ENCODING, isDictionaryEncoding, PHYSICAL } from './format';
 import { markWrapped } from './int96';
 import { PageDirectory } from './page-directory';
-import { splitPages } from './page-header';
+import { type LeafPages, splitPages } from './page-header';
 import {
   ASSUMED_DICTIONARY_ROW_BYTES,
   MAX_EXPANDED_PIECE_BYTES,
@@ -23,7 +23,7 @@ import {
 /** What every row group shares about a top-level column. */
 export interface FileColumn {
   source: ByteSource;
-  decoder: ParquetDecoder;
+  decoders: Decoders;
   sizes: ReadSizes;
   stored: StoredColumn;
   field: Field;
@@ -100,10 +100,10 @@ export class ChunkReader {
   }
 
   #directory(leaf: number): PageDirectory {
-    const { source, decoder, stored } = this.#column;
+    const { source, decoders, stored } = this.#column;
     return (this.#directories[leaf] ??= new PageDirectory(
       source,
-      decoder,
+      decoders,
       this.#chunks[leaf]!,
       stored.leaves[leaf]!,
       this.#group.rowCount,
@@ -150,7 +150,8 @@ export class ChunkReader {
       return { bytes, pages };
     };
     if (mayReadWhole && this.#readsWhole(chunk, start, end)) {
-      return { codec: chunk.codec, firstRow: 0, data: (await readPages(chunk)).bytes };
+      const { bytes, pages } = await readPages(chunk);
+      return { codec: chunk.codec, firstRow: 0, data: bytes, pages };
     }
     const directory = this.#directory(leaf);
     const located = (await directory.locate(start, end, signal)).pages;
@@ -165,6 +166,7 @@ export class ChunkReader {
       firstRow: first.firstRow - Number(first.continuesRow),
       dictionary: dictionary?.bytes,
       data: bytes,
+      pages: [...(dictionary?.pages ?? []), ...pages],
     };
   }
 

@@ -1,22 +1,14 @@
 import { type Data, type Field, Struct } from 'apache-arrow';
 import { createCRC32, type IHasher } from 'hash-wasm';
-import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
 import { copyArray } from '../arrow/c-data';
 import { Damage, parsing } from '../damage';
+import type { Decoders } from './decoders';
 import type { StoredColumn } from './footer';
 import { CODEC } from './format';
 import { buildMiniFile, paddingPage } from './mini-file';
-import type { Page } from './page-header';
+import type { LeafPages, Page } from './page-header';
 import { typeHint } from './schema';
-
-/** Whole pages of one leaf. */
-export interface LeafPages {
-  codec: number;
-  /** The row that the first data page holds, or holds the end of. */
-  firstRow: number;
-  dictionary?: Uint8Array;
-  data: Uint8Array;
-}
+import { decodeText, isFlatText } from './text-pages';
 
 let hasher: Promise<IHasher> | undefined;
 
@@ -33,13 +25,18 @@ export async function verifyChecksums(pages: Page[]): Promise<void> {
 /** Decodes the rows `[start, end)` of one top-level column, from the pages of each of its leaves. */
 export type DecodeColumn = (leaves: LeafPages[], start: number, end: number) => Data;
 
-export function columnDecoder(decoder: ParquetDecoder, column: StoredColumn, field: Field): DecodeColumn {
+export function columnDecoder(decoders: Decoders, column: StoredColumn, field: Field): DecodeColumn {
   const arrowSchema = typeHint(column, field);
   const batchType = new Struct([field]);
+  const mayBeQuick = isFlatText(column, field.type);
   return (leaves, start, end) => {
+    if (leaves.some(({ codec }) => codec === CODEC.lzo))
+      throw new Damage('it is compressed with LZO, which is not supported');
+    const text = mayBeQuick && decodeText(decoders, column, field.type, leaves[0]!, start, end);
+    if (text) return text;
+
     const base = leaves.reduce((least, leaf) => Math.min(least, leaf.firstRow), start);
     const chunks = leaves.map(({ codec, firstRow, dictionary, data }, at) => {
-      if (codec === CODEC.lzo) throw new Damage('it is compressed with LZO, which is not supported');
       const pages = [dictionary, firstRow > base ? paddingPage(firstRow - base) : undefined, data];
       return {
         physicalType: column.leaves[at]!.physicalType,
@@ -54,7 +51,9 @@ export function columnDecoder(decoder: ParquetDecoder, column: StoredColumn, fie
       rowGroup: { rowCount: end - base, chunks },
     });
     const rows = { offset: start - base, limit: end - start };
-    const batch = parsing(() => decoder.decode(file, rows, (memory, address) => copyArray(memory, address, batchType)));
+    const batch = parsing(() =>
+      decoders.wasm.decode(file, rows, (memory, address) => copyArray(memory, address, batchType)),
+    );
     if (batch.length !== rows.limit) throw new Damage('it holds fewer rows than it should');
     return batch.children[0]!;
   };

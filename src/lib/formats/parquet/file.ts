@@ -1,5 +1,4 @@
 import type { Schema } from 'apache-arrow';
-import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
 import { AppError } from '../../errors';
 import type { ColumnStatistics } from '../../table/types';
 import { Damage } from '../damage';
@@ -7,6 +6,7 @@ import type { BlockSizes } from '../partition';
 import type { PrefetchingSource } from '../prefetch';
 import { ChunkReader, type FileColumn } from './chunk-reader';
 import { columnDecoder } from './column-decoder';
+import type { Decoders } from './decoders';
 import { type Chunk, decodedBytes, type Footer, parseChunks, type RowGroup } from './footer';
 import { inMilliseconds } from './int96';
 import { hasInt96 } from './schema';
@@ -34,15 +34,15 @@ export class ParquetFile {
   readonly footer: Footer;
   readonly schema: Schema;
   readonly sizes: ReadSizes;
-  readonly #decoder: ParquetDecoder;
+  readonly #decoders: Decoders;
   readonly #columns: FileColumn[] = [];
   readonly #groups = new Map<RowGroup, { chunks: Chunk[]; readers: ChunkReader[] }>();
 
-  constructor(source: PrefetchingSource, footer: Footer, schema: Schema, decoder: ParquetDecoder, sizes: ReadSizes) {
+  constructor(source: PrefetchingSource, footer: Footer, schema: Schema, decoders: Decoders, sizes: ReadSizes) {
     this.source = source;
     this.footer = footer;
     this.schema = schema;
-    this.#decoder = decoder;
+    this.#decoders = decoders;
     this.sizes = sizes;
   }
 
@@ -90,15 +90,15 @@ export class ParquetFile {
   }
 
   #column(position: number): FileColumn {
-    const [stored, field, decoder] = [this.footer.columns[position]!, this.schema.fields[position]!, this.#decoder];
+    const [stored, field, decoders] = [this.footer.columns[position]!, this.schema.fields[position]!, this.#decoders];
     return (this.#columns[position] ??= {
       source: this.source,
-      decoder,
+      decoders,
       sizes: this.sizes,
       stored,
       field,
-      decode: columnDecoder(decoder, stored, field),
-      decodeInMilliseconds: hasInt96(stored) ? columnDecoder(decoder, stored, inMilliseconds(field)) : undefined,
+      decode: columnDecoder(decoders, stored, field),
+      decodeInMilliseconds: hasInt96(stored) ? columnDecoder(decoders, stored, inMilliseconds(field)) : undefined,
     });
   }
 }

@@ -32,6 +32,7 @@ export const COLUMN_ORDER = { typeDefined: 1 };
 export const OFFSET_INDEX = { pages: 1 };
 export const PAGE_LOCATION = { offset: 1, byteCount: 2, firstRow: 3 };
 export const PAGE = { type: 1, uncompressedBytes: 2, compressedBytes: 3, crc: 4, v1: 5, dictionary: 7, v2: 8 };
+export const DICTIONARY_PAGE = { entryCount: 1 };
 export const PAGE_V1 = { valueCount: 1, encoding: 2, definitionEncoding: 3, repetitionEncoding: 4 };
 export const PAGE_V2 = {
   valueCount: 1,
@@ -40,6 +41,7 @@ export const PAGE_V2 = {
   encoding: 4,
   definitionBytes: 5,
   repetitionBytes: 6,
+  isCompressed: 7,
 };
 
 export const PAGE_TYPE = { v1: 0, index: 1, dictionary: 2, v2: 3 };

@@ -1,11 +1,28 @@
+import { Declined, type PageKernels } from '../../../wasm/pages';
 import { Damage } from '../damage';
 import { ENCODING } from './format';
+
+/** Run-length encoded levels start with their length. */
+const LENGTH_BYTES = 4;
 
 export interface RowStarts {
   /** How many rows start in the page. */
   count: number;
   /** Whether the page begins with the rest of an earlier row. */
   continuesRow: boolean;
+}
+
+/** The start of a Snappy page, as far as its repetition levels reach. They are a small part of it. */
+export function snappyLevels(kernels: PageKernels, body: Uint8Array, byteCount: number): Uint8Array | undefined {
+  try {
+    kernels.reset();
+    const block = kernels.put(body);
+    const levelBytes = kernels.words(kernels.snappy(block, byteCount, LENGTH_BYTES))[0]!;
+    return kernels.bytes(kernels.snappy(block, byteCount, LENGTH_BYTES + levelBytes));
+  } catch (error) {
+    if (error instanceof Declined) return undefined;
+    throw error;
+  }
 }
 
 /** A version 1 page of a list does not say how many rows it has. Each repetition level of 0 starts one. */
@@ -43,7 +60,10 @@ export function countRowStarts(
     addPacked(page, valueCount, true);
     return starts;
   }
-  const runs = page.subarray(4, 4 + new DataView(page.buffer, page.byteOffset, page.length).getUint32(0, true));
+  const runs = page.subarray(
+    LENGTH_BYTES,
+    LENGTH_BYTES + new DataView(page.buffer, page.byteOffset, page.length).getUint32(0, true),
+  );
   let at = 0;
   const next = () => {
     if (at >= runs.length) throw new Damage('the repetition levels are cut short');

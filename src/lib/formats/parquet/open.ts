@@ -1,10 +1,10 @@
-import { loadParquetDecoder } from '../../../wasm/parquet-decoder';
 import type { ByteSource } from '../../bytes/types';
 import { pacer } from '../concurrency';
 import { parsing } from '../damage';
 import { checkRowCount, Partitioner } from '../partition';
 import { withPrefetch } from '../prefetch';
 import type { FileTable, OpenFileOptions } from '../types';
+import { loadDecoders } from './decoders';
 import { parquetDetails } from './details';
 import { footerError, ParquetFile } from './file';
 import { readFooter } from './footer';
@@ -13,14 +13,14 @@ import { arrowSchema } from './schema';
 import { READ_SIZES, type ReadSizes } from './sizes';
 
 async function openFile(source: ByteSource, sizes: ReadSizes, signal?: AbortSignal): Promise<ParquetFile> {
-  const [decoder, footer] = await Promise.all([loadParquetDecoder(), readFooter(source, signal)]);
+  const [decoders, footer] = await Promise.all([loadDecoders(), readFooter(source, signal)]);
   const last = footer.rowGroups.at(-1);
   checkRowCount(last ? last.rowStart + last.rowCount : 0);
   const file = new ParquetFile(
     withPrefetch(source),
     footer,
-    parsing(() => arrowSchema(decoder, footer)),
-    decoder,
+    parsing(() => arrowSchema(decoders.wasm, footer)),
+    decoders,
     sizes,
   );
   // Encrypted columns and summary files show in any row group.

@@ -1,7 +1,7 @@
 import type { ByteSource } from '../../bytes/types';
-import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
 import { Damage, keepDamage } from '../damage';
 import { lastAtOrBelow } from '../search';
+import type { Decoders } from './decoders';
 import type { Chunk, Leaf } from './footer';
 import { OFFSET_INDEX, PAGE_LOCATION } from './format';
 import type { RowStarts } from './levels';
@@ -33,12 +33,12 @@ export class PageDirectory {
   #next: { offset: number; row: number };
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(source: ByteSource, decoder: ParquetDecoder, chunk: Chunk, leaf: Leaf, rowCount: number) {
+  constructor(source: ByteSource, decoders: Decoders, chunk: Chunk, leaf: Leaf, rowCount: number) {
     this.#source = source;
     this.#chunk = chunk;
     this.#rowCount = rowCount;
     this.#isList = leaf.maxRepetition > 0;
-    this.#walker = new PageWalker(source, decoder, chunk, leaf);
+    this.#walker = new PageWalker(source, decoders, chunk, leaf);
     this.#next = { offset: chunk.start, row: 0 };
   }
 

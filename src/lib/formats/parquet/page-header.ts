@@ -1,6 +1,6 @@
 import { formatBytes } from '../../format';
 import { Damage } from '../damage';
-import { PAGE, PAGE_TYPE, PAGE_V1, PAGE_V2 } from './format';
+import { DICTIONARY_PAGE, PAGE, PAGE_TYPE, PAGE_V1, PAGE_V2 } from './format';
 import { ThriftStruct } from './thrift';
 
 /** After decompression. A page is decoded whole, and WASM needs room for it three times within its 4 GiB. */
@@ -17,6 +17,8 @@ export interface PageHeader {
   /** Only a version 2 page has it. */
   rowCount?: number;
   encoding?: number;
+  /** Only a dictionary page has it. */
+  entryCount?: number;
   /** The header of its type of data page. */
   data?: ThriftStruct;
 }
@@ -31,18 +33,17 @@ export function parsePageHeader(bytes: Uint8Array): PageHeader {
     crc: page.int(PAGE.crc),
     valueCount: 0,
   };
-  if (header.type === PAGE_TYPE.index || (header.type === PAGE_TYPE.dictionary && page.has(PAGE.dictionary)))
-    return header;
+  if (header.type === PAGE_TYPE.index) return header;
+  const dictionary = header.type === PAGE_TYPE.dictionary && page.struct(PAGE.dictionary);
+  if (dictionary) return { ...header, entryCount: dictionary.size(DICTIONARY_PAGE.entryCount, "a dictionary's size") };
   const isV2 = header.type === PAGE_TYPE.v2;
   const data = header.type === PAGE_TYPE.v1 || isV2 ? page.struct(isV2 ? PAGE.v2 : PAGE.v1) : undefined;
   if (!data) throw new Damage('a page header is not valid');
-  return {
-    ...header,
-    valueCount: data.size(PAGE_V1.valueCount, "a page's value count"),
-    rowCount: isV2 ? data.size(PAGE_V2.rowCount, "a page's row count") : undefined,
-    encoding: data.size(isV2 ? PAGE_V2.encoding : PAGE_V1.encoding, "a page's encoding"),
-    data,
-  };
+  header.valueCount = data.size(PAGE_V1.valueCount, "a page's value count");
+  header.rowCount = isV2 ? data.size(PAGE_V2.rowCount, "a page's row count") : undefined;
+  header.encoding = data.size(isV2 ? PAGE_V2.encoding : PAGE_V1.encoding, "a page's encoding");
+  header.data = data;
+  return header;
 }
 
 export function checkPageSize({ uncompressedBytes }: PageHeader): void {
@@ -53,6 +54,17 @@ export function checkPageSize({ uncompressedBytes }: PageHeader): void {
 export interface Page {
   header: PageHeader;
   body: Uint8Array;
+}
+
+/** Whole pages of one leaf. */
+export interface LeafPages {
+  codec: number;
+  /** The row that the first data page holds, or holds the end of. */
+  firstRow: number;
+  dictionary?: Uint8Array;
+  data: Uint8Array;
+  /** The same bytes, cut apart. */
+  pages: Page[];
 }
 
 /** Cuts a run of whole pages apart. */

@@ -1,11 +1,11 @@
 // Without a page index, the only way to a page is through the header of the one before it.
 import type { ByteSource } from '../../bytes/types';
-import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
 import { Damage, keepDamage, parsing } from '../damage';
 import { decompress } from './decompress';
+import type { Decoders } from './decoders';
 import type { Chunk, Leaf } from './footer';
-import { PAGE_TYPE, PAGE_V1 } from './format';
-import { countRowStarts, type RowStarts } from './levels';
+import { CODEC, ENCODING, PAGE_TYPE, PAGE_V1 } from './format';
+import { countRowStarts, type RowStarts, snappyLevels } from './levels';
 import { checkPageSize, type PageHeader, parsePageHeader } from './page-header';
 import { CutShort } from './thrift';
 
@@ -28,15 +28,15 @@ export interface WalkedPage {
 
 export class PageWalker {
   readonly #source: ByteSource;
-  readonly #decoder: ParquetDecoder;
+  readonly #decoders: Decoders;
   readonly #chunk: Chunk;
   readonly #leaf: Leaf;
   #window = { start: 0, bytes: new Uint8Array(0) };
   #readAheadBytes = 0;
 
-  constructor(source: ByteSource, decoder: ParquetDecoder, chunk: Chunk, leaf: Leaf) {
+  constructor(source: ByteSource, decoders: Decoders, chunk: Chunk, leaf: Leaf) {
     this.#source = source;
-    this.#decoder = decoder;
+    this.#decoders = decoders;
     this.#chunk = chunk;
     this.#leaf = leaf;
   }
@@ -92,10 +92,13 @@ export class PageWalker {
     checkPageSize(header);
     const { compressedBytes, uncompressedBytes, valueCount, data } = header;
     const body = (await this.#read(end - compressedBytes, compressedBytes, signal)).subarray(0, compressedBytes);
-    const page = decompress(this.#decoder, this.#chunk.codec, body, uncompressedBytes);
-    return parsing(() =>
-      countRowStarts(page, valueCount, this.#leaf.maxRepetition, data?.int(PAGE_V1.repetitionEncoding)),
-    );
+    const encoding = data?.int(PAGE_V1.repetitionEncoding);
+    const { codec } = this.#chunk;
+    const isQuick = codec === CODEC.snappy && encoding === ENCODING.rle;
+    const page =
+      (isQuick ? snappyLevels(this.#decoders.kernels, body, uncompressedBytes) : undefined) ??
+      decompress(this.#decoders.wasm, codec, body, uncompressedBytes);
+    return parsing(() => countRowStarts(page, valueCount, this.#leaf.maxRepetition, encoding));
   }
 
   /** The next place that looks like a data page and is followed by another, or else the end of the chunk. */

@@ -116,6 +116,10 @@ export class ThriftStruct {
     return value;
   }
 
+  isFalse(id: number): boolean {
+    return this.#valueOf(id, WIRE.false) !== undefined;
+  }
+
   binary(id: number): Uint8Array | undefined {
     const cursor = this.#valueOf(id, WIRE.binary);
     const length = cursor?.varint() ?? 0;

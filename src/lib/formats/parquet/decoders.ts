@@ -1,0 +1,14 @@
+import { loadPageKernels, type PageKernels } from '../../../wasm/pages';
+import { loadParquetDecoder, type ParquetDecoder } from '../../../wasm/parquet-decoder';
+
+export interface Decoders {
+  /** parquet-wasm, which decodes everything. */
+  wasm: ParquetDecoder;
+  /** Quicker for the pages of text that they cover. */
+  kernels: PageKernels;
+}
+
+export async function loadDecoders(): Promise<Decoders> {
+  const [wasm, kernels] = await Promise.all([loadParquetDecoder(), loadPageKernels()]);
+  return { wasm, kernels };
+}

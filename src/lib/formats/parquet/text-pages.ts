@@ -1,0 +1,146 @@
+// Search and token counting spend their time reading flat string columns, mostly in Snappy, so those have a path of
+// their own in SIMD. It declines whatever is unusual or wrong, and parquet-wasm then decodes it, or says why it cannot.
+import { Data, DataType } from 'apache-arrow';
+import { Declined, type PageKernels, type Region } from '../../../wasm/pages';
+import type { Decoders } from './decoders';
+import { decompress } from './decompress';
+import type { StoredColumn } from './footer';
+import { CODEC, ENCODING, isDictionaryEncoding, PAGE_TYPE, PAGE_V1, PAGE_V2 } from './format';
+import type { LeafPages, Page } from './page-header';
+
+const WORD_BYTES = 4;
+
+export function isFlatText({ elements, leaves }: StoredColumn, type: DataType): boolean {
+  return (
+    elements.length === 1 && leaves[0]!.maxRepetition === 0 && (DataType.isUtf8(type) || DataType.isLargeUtf8(type))
+  );
+}
+
+function expectThat(condition: boolean): void {
+  if (!condition) throw new Declined();
+}
+
+function unpack({ kernels, wasm }: Decoders, codec: number, body: Uint8Array, byteCount: number): Region {
+  expectThat(byteCount >= 0);
+  if (codec === CODEC.snappy) return kernels.snappy(kernels.put(body), byteCount);
+  return kernels.put(decompress(wasm, codec, body, byteCount));
+}
+
+/** A data page's definition levels, still encoded, and its values. */
+function openPage(decoders: Decoders, codec: number, { header, body }: Page, isOptional: boolean) {
+  const { kernels } = decoders;
+  const data = header.data!;
+  if (header.type === PAGE_TYPE.v2) {
+    const levelBytes = data.size(PAGE_V2.definitionBytes, "the levels' size");
+    expectThat(
+      data.int(PAGE_V2.repetitionBytes) === 0 && levelBytes <= body.length && header.rowCount === header.valueCount,
+    );
+    const ownCodec = data.isFalse(PAGE_V2.isCompressed) ? CODEC.none : codec;
+    const values = unpack(decoders, ownCodec, body.subarray(levelBytes), header.uncompressedBytes - levelBytes);
+    return { levels: kernels.put(body.subarray(0, levelBytes)), values };
+  }
+  const page = unpack(decoders, codec, body, header.uncompressedBytes);
+  if (!isOptional) return { levels: page, values: page };
+  const levelsEnd = page.start + WORD_BYTES + kernels.view().getUint32(page.start, true);
+  expectThat(data.int(PAGE_V1.definitionEncoding) === ENCODING.rle && levelsEnd <= page.end);
+  return { levels: { start: page.start + WORD_BYTES, end: levelsEnd }, values: { start: levelsEnd, end: page.end } };
+}
+
+/** The address of each of a page's strings. */
+function findValues(
+  kernels: PageKernels,
+  encoding: number | undefined,
+  values: Region,
+  count: number,
+  dictionary?: Region,
+): Region {
+  if (encoding === ENCODING.plain) return kernels.findStrings(values, count);
+  expectThat(dictionary !== undefined && values.end > values.start);
+  const found = kernels.hybrid({ ...values, start: values.start + 1 }, kernels.bytes(values)[0]!, count);
+  const [indices, entries] = [kernels.words(found), kernels.words(dictionary!)];
+  for (let at = 0; at < count; at++) {
+    expectThat(indices[at]! < entries.length);
+    indices[at] = entries[indices[at]!]!;
+  }
+  return found;
+}
+
+function readText(
+  decoders: Decoders,
+  leaf: LeafPages,
+  type: DataType,
+  isOptional: boolean,
+  start: number,
+  end: number,
+): Data {
+  const { kernels } = decoders;
+  const offsets = new Int32Array(end - start + 1);
+  const validity = new Uint8Array(Math.ceil((end - start) / 64) * 8);
+  const wanted = kernels.allocate((end - start) * WORD_BYTES);
+  let dictionary: Region | undefined;
+  let [row, presentCount, byteCount] = [leaf.firstRow, 0, 0];
+
+  for (const page of leaf.pages) {
+    const { type: pageType, encoding, valueCount, uncompressedBytes } = page.header;
+    if (row >= end) break;
+    if (pageType === PAGE_TYPE.dictionary) {
+      dictionary = kernels.findStrings(
+        unpack(decoders, leaf.codec, page.body, uncompressedBytes),
+        page.header.entryCount!,
+      );
+    }
+    const firstRow = row;
+    row += valueCount;
+    if (valueCount === 0 || row <= start) continue;
+
+    const { levels, values } = openPage(decoders, leaf.codec, page, isOptional);
+    const defined = isOptional ? kernels.hybrid(levels, 1, valueCount) : undefined;
+    const storedCount = defined ? kernels.words(defined).reduce((sum, level) => sum + level, 0) : valueCount;
+    const found = findValues(kernels, encoding, values, storedCount, dictionary);
+    const [addresses, isDefined, kept, memory] = [
+      kernels.words(found),
+      defined && kernels.words(defined),
+      kernels.words(wanted),
+      kernels.view(),
+    ];
+    for (let at = 0, next = 0, index = firstRow - start; at < valueCount && index < end - start; at++, index++) {
+      const address = !isDefined || isDefined[at] ? addresses[next++]! : 0;
+      if (index < 0) continue;
+      if (address !== 0) {
+        kept[presentCount++] = address;
+        byteCount += memory.getUint32(address, true);
+        validity[index >> 3]! |= 1 << (index & 7);
+      }
+      offsets[index + 1] = byteCount;
+    }
+  }
+  expectThat(row >= end);
+  const text = kernels.gatherText({ start: wanted.start, end: wanted.start + presentCount * WORD_BYTES }, byteCount);
+  const buffers = [
+    DataType.isLargeUtf8(type) ? BigInt64Array.from(offsets, BigInt) : offsets,
+    kernels.bytes(text).slice(),
+    validity,
+  ];
+  return new Data(type, 0, end - start, end - start - presentCount, buffers as unknown as Data['buffers']);
+}
+
+/** The rows `[start, end)` of a column that `isFlatText`, or undefined if this path declines them. */
+export function decodeText(
+  decoders: Decoders,
+  column: StoredColumn,
+  type: DataType,
+  leaf: LeafPages,
+  start: number,
+  end: number,
+): Data | undefined {
+  const isKnown = ({ header }: Page) =>
+    !header.data || header.encoding === ENCODING.plain || isDictionaryEncoding(header.encoding);
+  if (!leaf.pages.every(isKnown)) return undefined;
+  try {
+    decoders.kernels.reset();
+    return readText(decoders, leaf, type, column.leaves[0]!.maxDefinition > 0, start, end);
+  } catch (error) {
+    if (error instanceof Declined) return undefined;
+    throw error;
+  }
+}

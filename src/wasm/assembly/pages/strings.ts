@@ -1,0 +1,59 @@
+const VECTOR_BYTES: u32 = 16;
+/** From here up, `memory.copy` is worth its call. */
+const LONG_STRING_BYTES: u32 = 128;
+
+function isContinuation(byte: u32): bool {
+  return (byte & 0xc0) == 0x80;
+}
+
+/** Notes where each of `count` plain-encoded strings is, if they are all there. A string is its length and its bytes. */
+export function findStrings(input: usize, inputEnd: usize, addresses: usize, count: u32): bool {
+  for (let index: u32 = 0; index < count; index++) {
+    if (input + sizeof<u32>() > inputEnd || load<u32>(input) > <u32>(inputEnd - input - sizeof<u32>())) return false;
+    store<u32>(addresses + index * sizeof<u32>(), input);
+    input += sizeof<u32>() + load<u32>(input);
+  }
+  return true;
+}
+
+/** Joins the strings at these addresses, and says whether none of them starts inside a character. */
+export function gatherStrings(addresses: usize, count: u32, output: usize): bool {
+  for (let index: u32 = 0; index < count; index++) {
+    const address = load<u32>(addresses + index * sizeof<u32>());
+    const length = load<u32>(address);
+    const text = address + sizeof<u32>();
+    if (length > 0 && isContinuation(load<u8>(text))) return false;
+    if (length >= LONG_STRING_BYTES) memory.copy(output, text, length);
+    else for (let done: u32 = 0; done < length; done += VECTOR_BYTES) v128.store(output + done, v128.load(text + done));
+    output += length;
+  }
+  return true;
+}
+
+export function isUtf8(at: usize, end: usize): bool {
+  // ASCII after the end stops a character that is cut short, and lets the last vector be read like any other.
+  v128.store(end, i8x16.splat(0));
+  while (at < end) {
+    const high = i8x16.bitmask(v128.load(at));
+    if (high == 0) {
+      at += VECTOR_BYTES;
+      continue;
+    }
+    at += ctz(high);
+    for (let bytes = load<u32>(at); (bytes & 0x80) != 0; bytes = load<u32>(at)) {
+      // The bits that make a sequence of each length, and then those that rule out long forms and surrogates.
+      if ((bytes & 0xc0e0) == 0x80c0) {
+        if ((bytes & 0x1e) == 0) return false;
+        at += 2;
+      } else if ((bytes & 0xc0c0f0) == 0x8080e0) {
+        if ((bytes & 0x200f) == 0 || (bytes & 0x200f) == 0x200d) return false;
+        at += 3;
+      } else if ((bytes & 0xc0c0c0f8) == 0x808080f0) {
+        const plane = ((bytes & 0x07) << 2) | ((bytes >> 12) & 0x03);
+        if (plane == 0 || plane > 16) return false;
+        at += 4;
+      } else return false;
+    }
+  }
+  return true;
+}

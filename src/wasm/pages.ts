@@ -1,0 +1,116 @@
+import { compileWasm } from './load';
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  SLACK_BYTES: WebAssembly.Global;
+  HEAP_START: WebAssembly.Global;
+  decodeSnappy(input: number, inputEnd: number, output: number, length: number, wanted: number): number;
+  decodeHybrid(input: number, inputEnd: number, bitWidth: number, output: number, count: number): number;
+  findStrings(input: number, inputEnd: number, addresses: number, count: number): number;
+  gatherStrings(addresses: number, count: number, output: number): number;
+  isUtf8(start: number, end: number): number;
+}
+
+/** Addresses in the module's memory. */
+export interface Region {
+  start: number;
+  end: number;
+}
+
+const WASM_PAGE_BYTES = 2 ** 16;
+const WORD_BYTES = 4;
+/** This memory is kept for the life of the worker, so larger pages are left to parquet-wasm. */
+const MAX_MEMORY_BYTES = 2 ** 26;
+
+/** Thrown for bytes that are not valid, or too many for this memory. */
+export class Declined extends Error {}
+
+function expectSuccess(result: number | boolean): void {
+  if (!result) throw new Declined();
+}
+
+/** Page decoding in SIMD. Regions stay valid until `reset`, and views of them until the next region is made. */
+export class PageKernels {
+  readonly #wasm: Exports;
+  #top = 0;
+
+  constructor(module: WebAssembly.Module) {
+    this.#wasm = new WebAssembly.Instance(module).exports as unknown as Exports;
+    this.reset();
+  }
+
+  get memoryBytes(): number {
+    return this.#wasm.memory.buffer.byteLength;
+  }
+
+  reset(): void {
+    this.#top = this.#wasm.HEAP_START.value as number;
+  }
+
+  allocate(byteCount: number): Region {
+    const start = Math.ceil(this.#top / WORD_BYTES) * WORD_BYTES;
+    this.#top = start + byteCount + (this.#wasm.SLACK_BYTES.value as number);
+    expectSuccess(this.#top <= MAX_MEMORY_BYTES);
+    if (this.#top > this.memoryBytes)
+      this.#wasm.memory.grow(Math.ceil((this.#top - this.memoryBytes) / WASM_PAGE_BYTES));
+    return { start, end: start + byteCount };
+  }
+
+  bytes({ start, end }: Region): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.#wasm.memory.buffer, start, end - start);
+  }
+
+  words({ start, end }: Region): Uint32Array {
+    return new Uint32Array(this.#wasm.memory.buffer, start, (end - start) / WORD_BYTES);
+  }
+
+  /** All of memory, for reading the lengths of strings. */
+  view(): DataView {
+    return new DataView(this.#wasm.memory.buffer);
+  }
+
+  put(bytes: Uint8Array): Region {
+    const region = this.allocate(bytes.length);
+    this.bytes(region).set(bytes);
+    return region;
+  }
+
+  /** The first `wanted` of the `byteCount` bytes that a block holds. */
+  snappy(block: Region, byteCount: number, wanted = byteCount): Region {
+    expectSuccess(wanted <= byteCount);
+    const output = this.allocate(wanted);
+    expectSuccess(this.#wasm.decodeSnappy(block.start, block.end, output.start, byteCount, wanted));
+    return output;
+  }
+
+  /** Levels or dictionary indices, as words. */
+  hybrid(runs: Region, bitWidth: number, count: number): Region {
+    const output = this.allocate(count * WORD_BYTES);
+    expectSuccess(this.#wasm.decodeHybrid(runs.start, runs.end, bitWidth, output.start, count));
+    return output;
+  }
+
+  /** The address of each plain-encoded string, as words. */
+  findStrings(values: Region, count: number): Region {
+    const output = this.allocate(count * WORD_BYTES);
+    expectSuccess(this.#wasm.findStrings(values.start, values.end, output.start, count));
+    return output;
+  }
+
+  /** The strings at these addresses end to end, each of them checked to be UTF-8. */
+  gatherText(addresses: Region, byteCount: number): Region {
+    const output = this.allocate(byteCount);
+    expectSuccess(
+      this.#wasm.gatherStrings(addresses.start, (addresses.end - addresses.start) / WORD_BYTES, output.start),
+    );
+    expectSuccess(this.#wasm.isUtf8(output.start, output.end));
+    return output;
+  }
+}
+
+let kernels: PageKernels | undefined;
+
+export async function loadPageKernels(): Promise<PageKernels> {
+  const module = await compileWasm(new URL('./build/pages.wasm', import.meta.url));
+  return (kernels ??= new PageKernels(module));
+}

@@ -6,7 +6,7 @@ const ROWS = Array.from({ length: 200 }, (_, id) => ({
   id,
   text: id === 150 ? `${'filler '.repeat(400)}a Needle ภาษาไทย` : `=row ${id % 190}${id % 50 === 7 ? ' needle' : ''}`,
   kind: ['cat', 'cat', 'dog', null][id % 4],
-  meta: { score: id / 10, tags: [`tag${id % 5}`] },
+  meta: { score: id + 0.5, tags: [`tag${id % 5}`] },
 }));
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
@@ -59,16 +59,16 @@ test('a filter on a nested field is a chip that can be changed, inverted and rem
   await page.getByLabel('From', { exact: true }).fill('many');
   await button(page, 'Apply').click();
   await expect(page.getByRole('alert')).toHaveText('meta.score: "many" is not a number.');
-  await page.getByLabel('From', { exact: true }).fill('17');
+  await page.getByLabel('From', { exact: true }).fill('170');
   await page.keyboard.press('Enter');
   await expectRowCount(page, 30);
-  await button(page, 'meta.score ≥ 17').click();
-  await page.getByLabel('From', { exact: true }).fill('19');
+  await button(page, 'meta.score ≥ 170').click();
+  await page.getByLabel('From', { exact: true }).fill('190');
   await page.keyboard.press('Enter');
   await expectRowCount(page, 10);
-  await button(page, 'Invert meta.score ≥ 19').click();
+  await button(page, 'Invert meta.score ≥ 190').click();
   await expectRowCount(page, 190);
-  await button(page, 'Remove meta.score ≥ 19').click();
+  await button(page, 'Remove meta.score ≥ 190').click();
   await expectRowCount(page, 200);
 });
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.json
 import pyarrow.parquet as pq
@@ -77,6 +78,11 @@ def check_text(path: str, expected: pa.Table) -> Json:
         read = pyarrow.csv.read_csv(path, None, pyarrow.csv.ParseOptions(newlines_in_values=True), options)
     else:
         read = pyarrow.json.read_json(path, None, pyarrow.json.ParseOptions(explicit_schema=schema))
+        # JSON has no NaN or infinity, and pyarrow refuses a file that does.
+        for index, column in enumerate(expected.columns):
+            if pa.types.is_floating(column.type):
+                finite = pc.if_else(pc.is_finite(column), column, None)
+                expected = expected.set_column(index, expected.field(index), finite)
 
     def restore(field: pa.Field) -> pa.Array:
         kind, column = field.type, read[field.name]

@@ -131,7 +131,7 @@ export async function saveExport(source: ExportSource, options: EncodeOptions, o
   const stop = new AbortController();
   let byteCount = 0;
   try {
-    const { rowCount } = await track(
+    const { rowCount, nulledCount } = await track(
       `Exporting ${source.label}`,
       async ({ signal, progress }) => {
         const write: Write = (pieces, doneRows) => {
@@ -145,7 +145,8 @@ export async function saveExport(source: ExportSource, options: EncodeOptions, o
       },
       stop.signal,
     );
-    notify(`Saved ${destination.name}: ${plural(rowCount, 'row')}, ${formatBytes(byteCount)}.`);
+    const nulled = nulledCount > 0 ? ` It has null for ${plural(nulledCount, 'NaN or infinite number')}.` : '';
+    notify(`Saved ${destination.name}: ${plural(rowCount, 'row')}, ${formatBytes(byteCount)}.${nulled}`);
   } catch (error) {
     stop.abort();
     await destination.abort?.().catch(() => {});

@@ -11,7 +11,8 @@ import styles from './ExportDialog.module.css';
 
 const NOTES: Record<ExportFormat, string> = {
   parquet: 'Keeps every type and the datasets features. Has a page index.',
-  jsonl: 'One object a line. Bytes are base64, and times are ISO 8601.',
+  jsonl:
+    'One object a line. Bytes are base64, and times are ISO 8601. JSON has no NaN or Infinity, so those become null.',
   csv: 'Lists and structs are JSON. Text that a spreadsheet would run as a formula gets a leading apostrophe.',
 };
 
@@ -36,9 +37,10 @@ export function ExportDialog({
   children,
 }: ExportDialogProps) {
   const [exactCsv, setExactCsv] = useState(false);
+  const [keepNonFinite, setKeepNonFinite] = useState(false);
 
   function save(format: ExportFormat): void {
-    saveExport(source, { format, exactCsv }, onClose).catch((error: unknown) =>
+    saveExport(source, { format, exactCsv, keepNonFinite }, onClose).catch((error: unknown) =>
       reportError(error, { subject: `Exporting ${source.label}` }),
     );
   }
@@ -64,6 +66,13 @@ export function ExportDialog({
             </Button>
             <div>
               <p className="muted">{NOTES[format]}</p>
+              {format === 'jsonl' && (
+                <Checkbox
+                  label="Keep NaN and Infinity, as Python writes them"
+                  checked={keepNonFinite}
+                  onChange={setKeepNonFinite}
+                />
+              )}
               {format === 'csv' && (
                 <Checkbox label="Exact text, with no apostrophes added" checked={exactCsv} onChange={setExactCsv} />
               )}

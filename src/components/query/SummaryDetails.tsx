@@ -2,7 +2,7 @@ import { Fragment, useMemo, useState } from 'react';
 import { formatBytes, formatCount, formatPercent, plural } from '../../lib/format';
 import { categoriesOf, formatPosition, type BarChart, type Category } from '../../lib/query/summary/chart';
 import type { Summary } from '../../lib/query/summary/summary';
-import { isTemporal, lengthUnit } from '../../lib/query/targets';
+import { isTemporal } from '../../lib/query/targets';
 import type { Filter } from '../../lib/recipe/query';
 import type { Column } from '../../lib/table/value';
 import { addFilter, removeFilter } from '../../state/query';
@@ -35,7 +35,7 @@ function figuresOf(
     const average = histogram.sum / histogram.count;
     const mean =
       !by && isTemporal(column.type) ? formatPosition({ column }, Math.round(average)) : meanFormat.format(average);
-    if (by) figures.push(['Length', `${min} – ${max} ${lengthUnit(column.type)}`], ['Mean length', mean]);
+    if (by) figures.push(['Least length', min!], ['Mean length', mean], ['Greatest length', max!]);
     else figures.push(['Least', min!], ['Mean', mean], ['Greatest', max!]);
   }
   if (nonFiniteCount > 0) figures.push(['NaN or infinite', share(nonFiniteCount)]);

@@ -61,6 +61,20 @@ test('JSON Lines keeps every digit, and writes JSON cells as values', async () =
   );
 });
 
+test('JSON Lines is strict JSON, unless NaN is to be kept', async () => {
+  expect(await (await encode([batch.slice(2, 3)], { format: 'jsonl' })).text()).toContain('"share":null');
+  expect(await (await encode([batch.slice(2, 3)], { format: 'jsonl', keepNonFinite: true })).text()).toContain(
+    '"share":NaN',
+  );
+});
+
+test('Parquet of no rows has its columns', async () => {
+  const { schema: written, num_rows } = parquetMetadata(
+    await (await encode([batch.slice(0, 0)], { format: 'parquet' })).arrayBuffer(),
+  );
+  expect([written.slice(1).map(({ name }) => name), num_rows]).toEqual([schema.names, 0n]);
+});
+
 test('Parquet has every batch, a page index, and the features of just its columns', async () => {
   const file = await (
     await encode([batch.slice(0, 0), batch, batch.slice(0, 0), batch.slice(1, 2)], { format: 'parquet' })

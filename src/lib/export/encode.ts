@@ -3,11 +3,18 @@ import type { Bytes } from '../bytes/types';
 import { encodeCsv, encodeJsonLines } from './text-formats';
 import type { EncodeOptions } from './types';
 
-/** A file's bytes, piece by piece. There is at least one batch, if need be of no rows, and all have one schema. */
+/**
+ * A file's bytes, piece by piece. There is at least one batch, if need be of no rows, and all have one schema.
+ * `onNulled` is called for each number that the format cannot hold, and that is written as null.
+ */
 export async function* encodeBatches(
   batches: AsyncIterable<RecordBatch>,
-  { format, exactCsv = false }: EncodeOptions,
+  { format, exactCsv = false, keepNonFinite = false }: EncodeOptions,
+  onNulled: () => void = () => {},
 ): AsyncGenerator<Bytes> {
   if (format === 'parquet') yield* (await import('./parquet')).encodeParquet(batches);
-  else yield* format === 'csv' ? encodeCsv(batches, exactCsv) : encodeJsonLines(batches);
+  else
+    yield* format === 'csv'
+      ? encodeCsv(batches, exactCsv)
+      : encodeJsonLines(batches, keepNonFinite ? undefined : onNulled);
 }

@@ -15,9 +15,7 @@ export function packBatch(batch: RecordBatch): Bytes {
       ? data.clone(new Dictionary(type.dictionary, type.indices, nextId++, type.isOrdered))
       : data;
   });
-  const writer = new RecordBatchStreamWriter().reset(undefined, compact.schema);
-  if (compact.numRows > 0) writer.write(compact);
-  return writer.finish().toUint8Array(true) as Bytes;
+  return RecordBatchStreamWriter.writeAll([compact]).toUint8Array(true) as Bytes;
 }
 
 export function unpackBatch(bytes: Uint8Array): RecordBatch {

@@ -34,11 +34,23 @@ function jsonReader(batch: RecordBatch, column: number, type: ValueType): (row: 
   };
 }
 
-export async function* encodeJsonLines(batches: AsyncIterable<RecordBatch>): AsyncGenerator<Bytes> {
+function nullNonFinite(value: Value, onNulled: () => void): Value {
+  if (Array.isArray(value)) return value.map((item) => nullNonFinite(item, onNulled));
+  if (value instanceof Map) return new Map(Array.from(value, ([key, item]) => [key, nullNonFinite(item, onNulled)]));
+  if (typeof value !== 'number' || Number.isFinite(value)) return value;
+  onNulled();
+  return null;
+}
+
+/** With `onNulled`, NaN and the infinities become null, and each is reported. */
+export async function* encodeJsonLines(
+  batches: AsyncIterable<RecordBatch>,
+  onNulled?: () => void,
+): AsyncGenerator<Bytes> {
   for await (const batch of batches) {
     const members = describeColumns(batch.schema).map(({ name, type }, column) => {
       const [key, read] = [JSON.stringify(name), jsonReader(batch, column, type)];
-      return (row: number) => `${key}:${stringifyJson(read(row))}`;
+      return (row: number) => `${key}:${stringifyJson(onNulled ? nullNonFinite(read(row), onNulled) : read(row))}`;
     });
     yield* encodeLines(batch.numRows, (row) => `{${members.map((member) => member(row)).join(',')}}`);
   }

@@ -4,6 +4,8 @@ export interface EncodeOptions {
   format: ExportFormat;
   /** Leaves text that a spreadsheet would run as a formula as it is. */
   exactCsv?: boolean;
+  /** Writes NaN and the infinities to JSON Lines as Python does. That is not JSON, so otherwise they become null. */
+  keepNonFinite?: boolean;
 }
 
 /** One finished Parquet file of a split that is being pushed. */

@@ -52,8 +52,9 @@ export const isOrdered = (type: ValueType): boolean =>
 
 export const hasLength = ({ kind }: ValueType): boolean => ['string', 'binary', 'list', 'map', 'json'].includes(kind);
 
-export function lengthUnit({ kind }: ValueType): string {
-  if (kind === 'string') return 'characters';
-  if (kind === 'binary') return 'bytes';
-  return kind === 'json' ? 'long' : 'items';
+/** Words for a span of lengths: `3 – 80 chars`. In JSON they can be of strings, lists and objects alike. */
+export function describeLengths({ kind }: ValueType, span: string): string {
+  if (kind === 'json') return `length ${span}`;
+  const unit = kind === 'string' ? 'char' : kind === 'binary' ? 'byte' : 'item';
+  return `${span} ${unit}${span === '1' ? '' : 's'}`;
 }

@@ -7,7 +7,10 @@ import { unpackBatch } from '../../lib/export/ipc';
 import type { EncodeOptions, Shard } from '../../lib/export/types';
 import type { JobContext } from '../protocol';
 
-export type FileTotals = Omit<Shard, 'blob'>;
+export interface FileTotals extends Omit<Shard, 'blob'> {
+  /** Numbers that the format cannot hold, and that were written as null. */
+  nulledCount: number;
+}
 
 export interface FilePiece {
   bytes: Bytes;
@@ -19,7 +22,7 @@ const inbox = new TransformStream<Uint8Array, Uint8Array>();
 const writer = inbox.writable.getWriter();
 
 export async function encode(options: EncodeOptions, { update }: JobContext<FilePiece>): Promise<FileTotals> {
-  const totals: FileTotals = { rowCount: 0, arrowByteCount: 0, features: {} };
+  const totals: FileTotals = { rowCount: 0, arrowByteCount: 0, features: {}, nulledCount: 0 };
   async function* batches(): AsyncGenerator<RecordBatch> {
     const reader = inbox.readable.getReader();
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -30,7 +33,7 @@ export async function encode(options: EncodeOptions, { update }: JobContext<File
       yield batch;
     }
   }
-  for await (const bytes of encodeBatches(batches(), options))
+  for await (const bytes of encodeBatches(batches(), options, () => totals.nulledCount++))
     update({ bytes, rowCount: totals.rowCount }, [bytes.buffer]);
   return totals;
 }

@@ -5,7 +5,7 @@ import { spellDuration, spellTime, spellTimestamp } from '../../table/spell';
 import type { Column, ValueType } from '../../table/value';
 import { keyTest } from '../conditions';
 import { parseKey } from '../keys';
-import { isTemporal, lengthUnit } from '../targets';
+import { describeLengths, isTemporal } from '../targets';
 import { toBars, type Bar, type Histogram } from './histogram';
 import { topValues, type Summary } from './summary';
 
@@ -126,6 +126,6 @@ export function captionOf(chart: Chart): string {
   const [min, max] = [chart.histogram.min, chart.histogram.max].map((position) =>
     formatPosition(chart, position, true),
   );
-  const unit = chart.by && lengthUnit(chart.column.type).replace('characters', 'chars');
-  return [min === max ? min : `${min} – ${max}`, unit].filter(Boolean).join(' ');
+  const span = min === max ? min! : `${min} – ${max}`;
+  return chart.by ? describeLengths(chart.column.type, span) : span;
 }

@@ -111,7 +111,8 @@ export async function surveyCorpus(corpus: Corpus, signal: AbortSignal, onRead: 
   const { plan } = corpus;
   if (!plan.dropDuplicates && !plan.sentenceSample) return corpus;
   const lane = new Lane();
-  const rowStarts: number[] = [];
+  const ranges = new Map<number, [number, number]>();
+  let textCount = 0;
   try {
     await scanCorpus(corpus, {
       label: plan.dropDuplicates ? 'Finding duplicates' : 'Sampling sentences',
@@ -120,12 +121,11 @@ export async function surveyCorpus(corpus: Corpus, signal: AbortSignal, onRead: 
       signal,
       onRead,
       onResult(part, rowStart) {
-        rowStarts.push(rowStart);
+        ranges.set(rowStart, [textCount, (textCount += part.eligible.length)]);
         return lane.run(corpusJobs.addToSurvey, part, { signal, transfer: [part.eligible.buffer, part.hashes.buffer] });
       },
     });
-    const marks = await lane.run(corpusJobs.finishSurvey, plan, { signal });
-    return { ...corpus, marks: new Map(marks.map((blob, index) => [rowStarts[index]!, blob])) };
+    return { ...corpus, marks: { blob: await lane.run(corpusJobs.finishSurvey, plan, { signal }), ranges } };
   } finally {
     lane.terminate();
   }

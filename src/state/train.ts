@@ -146,7 +146,8 @@ async function runTraining(recipe: Recipe, { signal, progress }: ActivityContext
       onRead: listener('counting'),
       onResult(part) {
         addTally(tally, part.tally);
-        return lane.run(jobs.add, part, { signal });
+        const { bytes, offsets, counts } = part.counts;
+        return lane.run(jobs.add, part, { signal, transfer: [bytes.buffer, offsets.buffer, counts.buffer] });
       },
     });
     const { plan } = corpus;

@@ -15,8 +15,8 @@ import { readTask, type ScanTask, tableOf, type TableRef } from '../scan-task';
 
 export interface PassInput {
   plan: CorpusPlan;
-  /** The survey's marks by each partition's first row. As blobs, so that a job's input is not a copy of them all. */
-  marks?: Map<number, Blob>;
+  /** The survey's marks, and each partition's range of them by its first row. A blob is not copied to each job. */
+  marks?: { blob: Blob; ranges: Map<number, [start: number, end: number]> };
 }
 
 /** What was read since the last update. */
@@ -34,7 +34,7 @@ async function readCorpus(
   afterBatch?: () => void,
 ) {
   const { plan } = input;
-  const marks = await input.marks?.get(task.partition.rowStart)?.arrayBuffer();
+  const marks = await input.marks?.blob.slice(...input.marks.ranges.get(task.partition.rowStart)!).arrayBuffer();
   let byteCount = 0;
   const { read, tally } = corpusReader(plan, marks && new Uint8Array(marks), (verdict, text, rowId) => {
     byteCount += text.length;
@@ -83,7 +83,9 @@ export async function count(
     if (verdict === measured) sample.add(reportOrder(plan.seed, rowId, textInRow), text);
   };
   const tally = await readCorpus(pass, context, visit, () => counter.add(toTextBatch(kept.splice(0))));
-  return { counts: counter.finish(), tally, sample: sample.list() };
+  const counts = counter.finish();
+  context.transfer(counts.bytes.buffer, counts.offsets.buffer, counts.counts.buffer);
+  return { counts, tally, sample: sample.list() };
 }
 
 export async function write(
@@ -112,6 +114,6 @@ export function addToSurvey(part: SurveyPart): void {
   (running ??= new Survey()).add(part);
 }
 
-export function finishSurvey(plan: CorpusPlan): Blob[] {
-  return (running?.finish(plan) ?? []).map((marks) => new Blob([marks]));
+export function finishSurvey(plan: CorpusPlan): Blob {
+  return new Blob(running?.finish(plan));
 }

@@ -6,8 +6,11 @@ import { readTextFile } from '../../../../testing/text-files';
 import { AppError } from '../../errors';
 import { parseJson } from '../../json/parse';
 import { DELIMITERS, type ReadOptions } from '../../recipe/read-options';
+import { buildData } from '../../table/build';
+import type { ValueMap } from '../../table/value';
 import { encodeUtf8 } from '../../text/text-batch';
 import { syntaxOf } from './layout';
+import { fieldOf, NULL, type Shapes } from './shape';
 
 const RUNS = { seed: 3, numRuns: 300 };
 const awkward = (maxLength: number) =>
@@ -22,8 +25,8 @@ test('reads back any table that Papa Parse writes', () =>
       async (pairs, delimiter, newline) => {
         const data = pairs.map(([left, right]) => [left, 'key', right]);
         const content = Papa.unparse([['a', 'b', 'c'], ...data], { delimiter, newline });
-        const { rows } = await readTextFile('a.csv', content, { delimiter, quoted: true });
-        expect(rows.map((row) => row.map((cell) => (cell === null ? '' : String(cell as string))))).toEqual(data);
+        const { rows } = await readTextFile('a.csv', content, { delimiter, quoted: true, inferTypes: false });
+        expect(rows.map((row) => row.map((cell) => cell ?? ''))).toEqual(data);
       },
     ),
     RUNS,
@@ -39,6 +42,44 @@ test('reads back any JSON values, as lines and as an array', () =>
     }),
     RUNS,
   ));
+
+test('skims a record only if the parser reads it, and then to the same cells', () => {
+  const { shortcut, parse, widen, convert } = syntaxOf({
+    options: { format: 'jsonl' },
+    dataStart: 0,
+    names: [],
+    warnings: [],
+  });
+  const pieces = ['\\u00e9', '\\u6771', '\\u0041', '\\ud83d\\ude00', '\\ud83d', '\\n', '\\"', '\\\\', '\\/', 'é', 'a'];
+  const string = fc.array(fc.constantFrom(...pieces), { maxLength: 4 }).map((parts) => `"${parts.join('')}"`);
+  const value = fc.oneof(string, fc.json({ maxDepth: 2 }), fc.constantFrom('0', '120', '1234567890123456789', 'NaN'));
+  const member = fc.tuple(fc.constantFrom('"a"', '"ab"', '"\\u0061"'), value).map((pair) => pair.join(': '));
+  const edit = fc.tuple(fc.nat(), fc.nat(1), fc.constantFrom('', ...'"\\,:{}[]0u \t'));
+  let skimmedCount = 0;
+  fc.assert(
+    fc.property(fc.array(member, { maxLength: 3 }), fc.option(edit, { freq: 2 }), (members, change) => {
+      const characters = Array.from(`{${members.join(',')}}`);
+      if (change) characters.splice(change[0] % characters.length, change[1], change[2]);
+      const text = characters.join('');
+      const end = encodeUtf8(text).length;
+      const bytes = encodeUtf8(`${text}\n{"a": "b"}\n`);
+      const skimmed = shortcut!.skimmer(bytes)(0, end);
+      if (!skimmed) return;
+      skimmedCount++;
+      const parsed = parse(text, (oddity) => expect.unreachable(oddity));
+      const shapesOf = (cells: ValueMap): Shapes => Array.from(cells, ([name, cell]) => [name, widen(NULL, cell)]);
+      const shapes = shapesOf(parsed);
+      expect(shapesOf(skimmed)).toEqual(shapes);
+      for (const [index, data] of shortcut!.columns(bytes, [0, end], shapes)!.entries()) {
+        const [name, shape] = shapes[index]!;
+        const expected = buildData(fieldOf(name, shape), [convert(shape, parsed.get(name)!)]);
+        expect(data.values).toEqual(expected.values);
+      }
+    }),
+    { ...RUNS, numRuns: 3000 },
+  );
+  expect(skimmedCount).toBeGreaterThan(500);
+});
 
 test.each<ReadOptions>([
   { format: 'jsonl' },

@@ -4,11 +4,11 @@ import { MAX_COLUMNS, MAX_RECORD_BYTES } from '../../limits';
 import type { ValueMap } from '../../table/value';
 import { concatBytes, lineCounter } from './bytes';
 import { CHUNK_BYTES, type Chunks, growHead } from './content/chunks';
-import { guessEncoding } from './content/encoding';
+import { decodeStrictly, guessEncoding } from './content/encoding';
 import { UNREADABLE } from './content/unpacker';
 import { checkTail, cutShort } from './json/plan';
 import { placeOf, syntaxOf, type TextLayout } from './layout';
-import { recordParser } from './records';
+import { type ParsedRecord, recordParser } from './records';
 import { NULL } from './shape';
 import type { Oddity, Split, Syntax } from './syntax';
 
@@ -94,7 +94,11 @@ export class Indexer {
     const firstLine = this.line;
     const lineAt = lineCounter(bytes, firstLine);
     layout.encoding ??= guessEncoding(bytes, true);
-    const parse = recordParser(bytes, bounds, this.#syntax, layout.encoding ?? 'utf-8');
+    const { shortcut } = this.#syntax;
+    const isUtf8 = () =>
+      !layout.encoding || (layout.encoding === 'utf-8' && decodeStrictly(bytes, 'utf-8') !== undefined);
+    let skim = shortcut && isUtf8() ? shortcut.skimmer(bytes) : undefined;
+    let parse: ReturnType<typeof recordParser> | undefined;
     const place = () => placeOf(plan, lineAt(bounds[2 * index]!), layout.rowCount + index);
     const notice = (oddity: Oddity) => this.#count(oddity, 1, place);
 
@@ -102,7 +106,12 @@ export class Indexer {
     try {
       for (; 2 * index < bounds.length; index++) {
         if (bounds[2 * index + 1]! - bounds[2 * index]! > MAX_RECORD_BYTES) throw recordTooLong();
-        const record = parse(index, notice);
+        let record: ParsedRecord | undefined = skim?.(bounds[2 * index]!, bounds[2 * index + 1]!);
+        if (!record) {
+          // A skimmer may search the whole block for a missing bracket, so it gets no second try.
+          skim = undefined;
+          record = (parse ??= recordParser(bytes, bounds, this.#syntax, layout.encoding ?? 'utf-8'))(index, notice);
+        }
         if (typeof record === 'string') this.#count('malformed', 1, () => `${place()}: ${record}`);
         else this.#widen(record);
       }
@@ -113,6 +122,7 @@ export class Indexer {
         blocks.byteStarts.push(this.#byteOffset);
         blocks.byteEnds.push(this.#byteOffset + end);
         blocks.lines.push(firstLine);
+        blocks.skimmed.push(skim !== undefined);
         blocks.rowStarts.push((layout.rowCount += index));
       }
       this.#byteOffset += end;

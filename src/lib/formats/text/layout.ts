@@ -33,6 +33,8 @@ export interface Blocks {
   rowStarts: number[];
   /** The line that each starts on, from 1. */
   lines: number[];
+  /** Whether every record took the syntax's shortcut. */
+  skimmed: boolean[];
 }
 
 export function syntaxOf(plan: Plan): Syntax {

@@ -80,7 +80,7 @@ async function openFresh(source: ByteSource, given: ReadOptions, signal?: AbortS
     plan,
     compression,
     encoding,
-    blocks: { byteStarts: [], byteEnds: [], rowStarts: [0], lines: [] },
+    blocks: { byteStarts: [], byteEnds: [], rowStarts: [0], lines: [], skimmed: [] },
     rowCount: 0,
     shapes: new Map(plan.names.map((name) => [name, NULL])),
     oddities: new Map(),

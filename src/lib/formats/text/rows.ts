@@ -1,7 +1,8 @@
-import { Schema } from 'apache-arrow';
+import { makeData, RecordBatch, Struct } from 'apache-arrow';
 import type { ByteSource } from '../../bytes/types';
 import { PromiseCache } from '../../cache';
 import { AppError, describeError } from '../../errors';
+import { lowerBound } from '../../search-sorted';
 import { buildBatch } from '../../table/build';
 import type { RowBatch, RowFault, ScanBatch } from '../../table/types';
 import type { Value } from '../../table/value';
@@ -9,7 +10,7 @@ import { lineCounter } from './bytes';
 import { CHUNK_BYTES } from './content/chunks';
 import { placeOf, syntaxOf, type TextLayout } from './layout';
 import { type ParsedRecord, recordParser } from './records';
-import { fieldOf, type Shape } from './shape';
+import { schemaOf, type Shapes } from './shape';
 import type { Syntax } from './syntax';
 
 /** The rows around the visible ones. */
@@ -20,6 +21,7 @@ const SCAN_CELLS = 2 ** 21;
 
 /** Gives a row's cells, or the message of its fault. */
 type BlockReader = (rowId: number) => ParsedRecord;
+type RangeReader = (rowStart: number, rowEnd: number) => RowBatch;
 
 /** Reads rows back from the blocks that indexing found. */
 export class RowReader {
@@ -59,27 +61,61 @@ export class RowReader {
     signal?: AbortSignal,
   ): AsyncGenerator<ScanBatch> {
     const shapes = this.#shapesOf(columns);
-    const { byteStarts, byteEnds, rowStarts } = this.#layout.blocks;
+    const { byteStarts, byteEnds, rowStarts, skimmed } = this.#layout.blocks;
     const maxRows = Math.ceil(SCAN_CELLS / Math.max(8, shapes.length));
-    let records: ParsedRecord[] = [];
-    for (let rowId = start; rowId < end;) {
-      const first = this.#blockOf(rowId);
+    for (let rowStart = start; rowStart < end;) {
+      const first = this.#blockOf(rowStart);
+      const fits = (block: number) => byteEnds[block]! - byteStarts[first]! <= SCAN_BYTES;
       let last = first;
-      while (rowStarts[last + 1]! < end && byteEnds[last + 1]! - byteStarts[first]! <= SCAN_BYTES) last++;
-      const readers = await this.#open(first, last, signal);
-      for (const [offset, reader] of readers.entries()) {
-        const blockEnd = Math.min(end, rowStarts[first + offset + 1] ?? end);
-        while (rowId < blockEnd) {
-          records.push(reader(rowId++));
-          if (records.length < maxRows && (rowId < blockEnd || first + offset < last)) continue;
-          yield { ...this.#build(records, shapes), rowStart: rowId - records.length };
-          records = [];
-        }
+      while (rowStarts[last + 1]! < end && fits(last + 1) && skimmed[last + 1] === skimmed[first]) last++;
+      const read = await (skimmed[first]
+        ? this.#openSkimmed(first, last, shapes, signal)
+        : this.#openParsed(first, last, shapes, signal));
+      for (const rowEnd = Math.min(end, rowStarts[last + 1] ?? end); rowStart < rowEnd;) {
+        const batchEnd = Math.min(rowEnd, rowStart + maxRows);
+        yield { ...read(rowStart, batchEnd), rowStart };
+        rowStart = batchEnd;
       }
     }
   }
 
-  #shapesOf(columns: readonly string[] | undefined): [string, Shape][] {
+  async #openParsed(first: number, last: number, shapes: Shapes, signal?: AbortSignal): Promise<RangeReader> {
+    const readers = await this.#open(first, last, signal);
+    const recordAt = (rowId: number) => readers[this.#blockOf(rowId) - first]!(rowId);
+    return (start, end) =>
+      this.#build(
+        Array.from({ length: end - start }, (_, index) => recordAt(start + index)),
+        shapes,
+      );
+  }
+
+  async #openSkimmed(first: number, last: number, shapes: Shapes, signal?: AbortSignal): Promise<RangeReader> {
+    const { byteStarts, byteEnds, rowStarts } = this.#layout.blocks;
+    const bytes = await this.#read(byteStarts[first]!, byteEnds[last]!, signal);
+    const bounds = this.#split(bytes, first, last);
+    return (start, end) => {
+      const own = bounds.slice(2 * (start - rowStarts[first]!), 2 * (end - rowStarts[first]!));
+      const children = this.#syntax.shortcut!.columns(bytes, own, shapes);
+      if (!children) throw this.#changed();
+      const schema = schemaOf(shapes);
+      const data = makeData({ type: new Struct(schema.fields), length: end - start, children });
+      return { batch: new RecordBatch(schema, data), faults: [] };
+    };
+  }
+
+  #split(bytes: Uint8Array, first: number, last: number): number[] {
+    const { rowStarts } = this.#layout.blocks;
+    const { bounds } = this.#syntax.split(bytes, true);
+    if (bounds.length !== 2 * (rowStarts[last + 1]! - rowStarts[first]!)) throw this.#changed();
+    return bounds;
+  }
+
+  #changed(): AppError {
+    const reason = 'The file has changed since it was opened.';
+    return new AppError({ subject: this.#name, reason, advice: 'Open it again.', code: 'source-changed' });
+  }
+
+  #shapesOf(columns: readonly string[] | undefined): Shapes {
     const { shapes } = this.#layout;
     return Array.from(columns ?? shapes.keys(), (name) => {
       const shape = shapes.get(name);
@@ -90,14 +126,7 @@ export class RowReader {
 
   /** One past the last block, for the row that stands for a failure. */
   #blockOf(rowId: number): number {
-    const { rowStarts } = this.#layout.blocks;
-    let [low, high] = [0, rowStarts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (rowStarts[middle]! <= rowId) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return lowerBound(this.#layout.blocks.rowStarts, rowId + 1) - 1;
   }
 
   async #cached(block: number, signal?: AbortSignal): Promise<BlockReader> {
@@ -119,11 +148,7 @@ export class RowReader {
     return Array.from({ length: last - first + 1 }, (_, offset) => {
       const block = first + offset;
       const bytes = all.subarray(byteStarts[block]! - base, byteEnds[block]! - base);
-      const { bounds } = this.#syntax.split(bytes, true);
-      if (bounds.length !== 2 * (rowStarts[block + 1]! - rowStarts[block]!)) {
-        const reason = 'The file has changed since it was opened.';
-        throw new AppError({ subject: this.#name, reason, advice: 'Open it again.', code: 'source-changed' });
-      }
+      const bounds = this.#split(bytes, block, block);
       const parse = recordParser(bytes, bounds, this.#syntax, encoding);
       let recordLines: number[] | undefined;
       return (rowId) => {
@@ -136,7 +161,7 @@ export class RowReader {
     });
   }
 
-  #build(records: ParsedRecord[], shapes: [string, Shape][]): RowBatch {
+  #build(records: ParsedRecord[], shapes: Shapes): RowBatch {
     const faults: RowFault[] = [];
     for (const [index, record] of records.entries())
       if (typeof record === 'string') faults.push({ index, message: record });
@@ -146,7 +171,6 @@ export class RowReader {
         return cell === null ? null : this.#syntax.convert(shape, cell);
       }),
     );
-    const schema = new Schema(shapes.map(([name, shape]) => fieldOf(name, shape)));
-    return { batch: buildBatch(schema, columns, records.length), faults };
+    return { batch: buildBatch(schemaOf(shapes), columns, records.length), faults };
   }
 }

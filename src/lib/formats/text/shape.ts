@@ -1,4 +1,4 @@
-import { Bool, type DataType, Field, Float64, Int64, List, Null, Struct, Utf8 } from 'apache-arrow';
+import { Bool, type DataType, Field, Float64, Int64, List, Null, Schema, Struct, Utf8 } from 'apache-arrow';
 import { jsonField } from '../../table/build';
 
 /** What has been seen in a column so far. Cloneable, and never changed in place. */
@@ -7,6 +7,9 @@ export type Shape =
   | { kind: 'null' | 'boolean' | 'integer' | 'long' | 'float' | 'string' | 'json' }
   | { kind: 'list'; item: Shape }
   | { kind: 'struct'; keys: string[]; members: Shape[] };
+
+/** Columns, in order. */
+export type Shapes = [name: string, shape: Shape][];
 
 export const NULL: Shape = { kind: 'null' };
 export const STRING: Shape = { kind: 'string' };
@@ -29,6 +32,8 @@ export function widenScalar(shape: Shape, kind: ScalarKind): Shape | undefined {
   if (kind === 'integer' && (shape.kind === 'long' || shape.kind === 'float')) return shape;
   return shape.kind === 'integer' && (kind === 'long' || kind === 'float') ? { kind } : undefined;
 }
+
+export const schemaOf = (shapes: Shapes): Schema => new Schema(shapes.map(([name, shape]) => fieldOf(name, shape)));
 
 export function fieldOf(name: string, shape: Shape): Field {
   return shape.kind === 'json' ? jsonField(name) : new Field(name, typeOf(shape), true);

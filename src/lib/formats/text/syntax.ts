@@ -1,6 +1,7 @@
+import type { Data } from 'apache-arrow';
 import type { ReadOptions } from '../../recipe/read-options';
 import type { Value, ValueMap } from '../../table/value';
-import type { Shape } from './shape';
+import type { Shape, Shapes } from './shape';
 
 /** What a file's head says about the rest. Cloneable. */
 export interface Plan {
@@ -42,4 +43,11 @@ export interface Syntax {
   widen(shape: Shape, cell: Value): Shape;
   /** A cell as a column of this shape stores it. */
   convert(shape: Shape, cell: Value): Value;
+  /** A quicker way through valid UTF-8, for records that are nothing out of the ordinary. */
+  shortcut?: {
+    /** Like `parse`, but good only for `widen`. Undefined leaves the record to `parse`. */
+    skimmer(bytes: Uint8Array): (start: number, end: number) => ValueMap | undefined;
+    /** The columns of records that were all skimmed. Undefined if the bytes are no longer such records. */
+    columns(bytes: Uint8Array, bounds: number[], shapes: Shapes): Data[] | undefined;
+  };
 }

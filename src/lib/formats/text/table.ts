@@ -1,4 +1,4 @@
-import { Schema } from 'apache-arrow';
+import type { Schema } from 'apache-arrow';
 import type { ByteSource } from '../../bytes/types';
 import { describeError, errorDetails } from '../../errors';
 import { formatBytes, formatCount } from '../../format';
@@ -9,7 +9,7 @@ import { UNREADABLE } from './content/unpacker';
 import type { Indexer } from './indexer';
 import { describeOddity, type TextLayout } from './layout';
 import { RowReader } from './rows';
-import { fieldOf, type Shape } from './shape';
+import { schemaOf, type Shape } from './shape';
 
 /** How long indexing runs before it lets the worker answer a request for rows. */
 const TURN_MS = 40;
@@ -26,7 +26,7 @@ export function textTable(source: ByteSource, layout: TextLayout, spool?: Spool,
   function schema(): Schema {
     const shapes = Array.from(layout.shapes.values());
     if (!cached || shapes.some((shape, index) => shape !== cached?.shapes[index])) {
-      cached = { shapes, schema: new Schema(Array.from(layout.shapes, ([name, shape]) => fieldOf(name, shape))) };
+      cached = { shapes, schema: schemaOf(Array.from(layout.shapes)) };
     }
     return cached.schema;
   }

@@ -24,11 +24,13 @@ const GROUPED = {
   ',': /^-?[1-9]\d{0,2}(?:[. '’\u00a0\u202f]\d{3})+(?:,\d+)?$/,
 };
 
+const PADDING = /^[ \u00a0]{1,99}|[ \u00a0]{1,99}$/g;
+
 export const isGrouped = (cell: string, decimal: DecimalMark): boolean => GROUPED[decimal].test(cell);
 
 /** A cell without padding, typographic minus and group separators. Only a column of numbers is read this way. */
 export function bareCell(cell: string, decimal: DecimalMark, thousands: boolean): string {
-  const bare = cell.trim().replace('\u2212', '-');
+  const bare = cell.replaceAll(PADDING, '').replace('\u2212', '-');
   return thousands && isGrouped(bare, decimal) ? bare.replaceAll(decimal === '.' ? /[^\d.-]/g : /[^\d,-]/g, '') : bare;
 }
 

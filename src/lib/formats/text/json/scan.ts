@@ -6,10 +6,10 @@ import type { Split } from '../syntax';
 export const OPEN_ARRAY = 0x5b;
 export const OPEN_OBJECT = 0x7b;
 const CLOSE_ARRAY = 0x5d;
-const CLOSE_OBJECT = 0x7d;
-const BACKSLASH = 0x5c;
-const COMMA = 0x2c;
-const COLON = 0x3a;
+export const CLOSE_OBJECT = 0x7d;
+export const BACKSLASH = 0x5c;
+export const COMMA = 0x2c;
+export const COLON = 0x3a;
 
 /** The value's end is not in these bytes. */
 export const UNFINISHED = -1;

@@ -1,9 +1,13 @@
 import { parseJson } from '../../../json/parse';
 import { stringifyJson } from '../../../json/stringify';
-import type { Value } from '../../../table/value';
+import type { Value, ValueMap } from '../../../table/value';
+import { QUOTE } from '../bytes';
 import { splitLines } from '../lines';
 import type { Plan, Syntax } from '../syntax';
+import { readColumns } from './columns';
+import { memberValue, memberWalker } from './members';
 import { splitValues } from './scan';
+import { isPlainString } from './strings';
 import { widenJson } from './widen';
 
 /** Holds a record that is not an object. */
@@ -22,7 +26,32 @@ export function jsonSyntax({ options, container }: Plan): Syntax {
       return value instanceof Map ? value : new Map([[VALUE_COLUMN, value]]);
     },
     widen: widenJson,
-    convert: (shape, cell) => (shape.kind === 'json' ? stringifyJson(cell, { separators: [', ', ': '] }) : cell),
+    convert,
+    shortcut: { skimmer, columns: (bytes, bounds, shapes) => readColumns(bytes, bounds, shapes, convert) },
+  };
+}
+
+const convert: Syntax['convert'] = (shape, cell) =>
+  shape.kind === 'json' ? stringifyJson(cell, { separators: [', ', ': '] }) : cell;
+
+function skimmer(bytes: Uint8Array): (start: number, end: number) => ValueMap | undefined {
+  let cells: ValueMap;
+  let isUsual: boolean;
+  const walk = memberWalker(bytes, (key, start, end) => {
+    const isString = bytes[start] === QUOTE;
+    // To `widen`, one string is as good as another.
+    const cell = isString ? '' : memberValue(bytes, start, end);
+    isUsual &&= isString ? isPlainString(bytes, start + 1, end - 1) : !hasLoneSurrogate(cell);
+    cells.set(key, cell);
+  });
+  return (start, end) => {
+    cells = new Map();
+    isUsual = true;
+    try {
+      return walk(start, end) && isUsual ? cells : undefined;
+    } catch {
+      return undefined;
+    }
   };
 }
 

@@ -1,0 +1,23 @@
+import { defaultRecipe } from '../src/lib/recipe/recipe';
+import type { TrainingSettings } from '../src/lib/recipe/training';
+import { emptyTally } from '../src/lib/text/corpus/verdicts';
+import { toTextBatch } from '../src/lib/text/text-batch';
+import { finishTraining } from '../src/lib/trained/finish';
+import { openWordCounter } from '../src/lib/training/count';
+import { resolveTraining } from '../src/lib/training/options';
+import { train } from '../src/lib/training/train';
+
+/** Trains on a few texts as the page does, and reports on `measured`. */
+export async function trainTiny(settings: Partial<TrainingSettings>, texts: string[], measured = texts) {
+  const options = resolveTraining(settings);
+  const counter = await openWordCounter(options);
+  const batch = toTextBatch(texts);
+  counter.add(batch);
+  const tally = emptyTally();
+  tally.rowCount = tally.texts.kept = texts.length;
+  tally.bytes.kept = batch.bytes.length;
+  const { version, source, read, query, text, corpus, training } = defaultRecipe();
+  const recipe = { version, source, read, query, text, corpus, training: { ...training, ...settings } };
+  const details = { id: 'tiny', name: 'tiny', createdMs: 0, trainedOn: 'a few texts', seconds: 0, tally, recipe };
+  return finishTraining(await train(counter.finish(), options), details, measured);
+}

@@ -1,6 +1,7 @@
 import { zipSync } from 'fflate';
 import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import type { TableFile } from '../src/lib/table/types';
 
 export interface LogFile {
   name: string;
@@ -11,6 +12,11 @@ export const sampleLogPath = (name: 'baseline' | 'tuned'): string =>
   resolve(import.meta.dirname, `../public/samples/evals/${name}.eval`);
 
 export const logAt = (path: string): LogFile => ({ name: basename(path), content: readFileSync(path) });
+
+export const tableFileOf = ({ name, content }: LogFile): TableFile => ({
+  path: name,
+  source: { kind: 'blob', name, blob: new Blob([content as Uint8Array<ArrayBuffer>]) },
+});
 
 export function header(model = 'mock/one', task = 'quiz') {
   return { version: 2, status: 'success', eval: { run_id: 'run', task, model, config: {} }, plan: { steps: [] } };

@@ -8,7 +8,7 @@ import { stringifyJson } from '../src/lib/json/stringify';
 import type { EvalSettings } from '../src/lib/recipe/evals';
 import type { Value } from '../src/lib/table/value';
 import { cellReader } from '../src/lib/text/cells';
-import type { LogFile } from './eval-logs';
+import { type LogFile, tableFileOf } from './eval-logs';
 
 /** As plain JSON. Numbers that it cannot hold become the strings that Python's `json` writes for them. */
 export function plain(value: Value): unknown {
@@ -27,11 +27,7 @@ function records(batch: RecordBatch): Record<string, unknown>[] {
 
 /** Opens logs as the page does, and scans them as a pool worker does. */
 export async function openLogs(...logs: LogFile[]) {
-  const files = logs.map(({ name, content }) => ({
-    path: name,
-    source: { kind: 'blob' as const, name, blob: new Blob([content as Uint8Array<ArrayBuffer>]) },
-  }));
-  const first = await openTable({ files, readOptions: {} });
+  const first = await openTable({ files: logs.map(tableFileOf), readOptions: {} });
   await first.index();
   const descriptor = structuredClone(first.describe());
   const table = await openTable(descriptor);

@@ -18,6 +18,8 @@ from samples.files import PROJECT
 
 SPLIT_WEIGHTS = {"train/small": 30, "train/medium": 50, "validation": 10, "test": 10}
 ROW_GROUP_ROWS = 100
+# Keeps the sample small however far the project grows.
+MAX_ROWS_PER_LANGUAGE = 1000
 STRING_LISTS = ["license", "code_tokens", "docstring_tokens", "short_docstring_tokens", "comment"]
 
 DOC_COMMENT = re.compile(r"^( *)(/\*\*(?:(?!\*/).)*\*/)\n", re.MULTILINE | re.DOTALL)
@@ -126,6 +128,7 @@ def write_functions(folder: Path, rng: random.Random) -> None:
     for language, rows in sorted(rows_by_language().items()):
         schema = pa.schema((name, pa.list_(pa.string()) if name in STRING_LISTS else pa.string()) for name in rows[0])
         rng.shuffle(rows)
+        del rows[MAX_ROWS_PER_LANGUAGE:]
         share = 0
         for split, weight in SPLIT_WEIGHTS.items():
             chosen = rows[len(rows) * share // 100 : len(rows) * (share + weight) // 100]
@@ -135,4 +138,12 @@ def write_functions(folder: Path, rng: random.Random) -> None:
                 path = folder / "data" / split / f"{language.lower()}-{index:05}-of-{count:05}.parquet"
                 path.parent.mkdir(parents=True, exist_ok=True)
                 table = pa.Table.from_pylist(chosen[index::count], schema)
-                pq.write_table(table, path, compression="zstd", row_group_size=ROW_GROUP_ROWS)
+                pq.write_table(
+                    table,
+                    path,
+                    compression="zstd",
+                    compression_level=19,
+                    use_dictionary=False,
+                    write_statistics=False,
+                    row_group_size=ROW_GROUP_ROWS,
+                )

@@ -1,17 +1,20 @@
 // The open logs' runs and scores. They are read once, when something first needs them.
 import { create } from 'zustand';
-import { describeError, errorDetails, isAbort } from '../lib/errors';
+import { AppError, describeError, errorDetails, isAbort } from '../lib/errors';
 import { type Analysis, analyze } from '../lib/evals/analysis';
 import type { SampleFacts } from '../lib/evals/facts';
 import type { OpenRun } from '../lib/evals/run';
+import { plural } from '../lib/format';
 import type { Transcript } from '../lib/formats/eval/log-set';
+import type { TableFile } from '../lib/table/types';
 import { jobsOf } from '../workers/protocol';
-import { latestSignal } from './activity';
-import { onTableChange, useDataset, whenIndexed } from './dataset';
+import { latestSignal, track } from './activity';
+import { reportError } from './alerts';
+import { onTableChange, openDataset, useDataset, whenIndexed } from './dataset';
 import { queryUsesEvalColumns, putEvalColumns } from './evals-columns';
 import { useRecipe } from './recipe';
 import { scanTable } from './scan';
-import { dataLane, tableRef } from './table';
+import { dataLane, type Dataset, tableRef } from './table';
 
 export const evalJobs = jobsOf<typeof import('../workers/jobs/evals')>('evals');
 
@@ -95,6 +98,16 @@ export function startEvals(): void {
     loadIfNeeded();
   });
   loadIfNeeded();
+}
+
+/** Opens the logs beside those that are open, to be compared with them. */
+export async function addLogs(added: TableFile[], origin: Dataset['origin']): Promise<void> {
+  const open = useDataset.getState().table!.descriptor.files;
+  const { files, errors } = await track('Opening logs', ({ signal }) =>
+    dataLane.run(evalJobs.join, { open, added }, { signal }),
+  );
+  await openDataset({ name: plural(files.length, 'log'), origin, files, loose: true, source: {} });
+  for (const error of errors) reportError(new AppError(error));
 }
 
 export async function readTranscript(rowId: number, signal: AbortSignal): Promise<Transcript> {

@@ -2,20 +2,29 @@ import type { SampleFacts } from '../../lib/evals/facts';
 import type { OpenRun } from '../../lib/evals/run';
 import { packBatch } from '../../lib/export/ipc';
 import { findFlatFields, flatBatch, type FlatFields } from '../../lib/formats/eval/flat';
+import { type JoinedLogs, joinLogs } from '../../lib/formats/eval/join';
 import { positionsBetween } from '../../lib/formats/eval/log';
 import { LogSet, type Transcript } from '../../lib/formats/eval/log-set';
+import type { TableFile } from '../../lib/table/types';
 import type { JobContext } from '../protocol';
 import type { ScanTask, TableRef } from '../scan-task';
 
-let open: { key: string; logs: LogSet } | undefined;
+let latest: { key: string; logs: LogSet } | undefined;
 
 function logsOf({ key, descriptor }: TableRef): LogSet {
-  if (open?.key !== key) open = { key, logs: new LogSet(descriptor) };
-  return open.logs;
+  if (latest?.key !== key) latest = { key, logs: new LogSet(descriptor) };
+  return latest.logs;
 }
 
 const rowIdsOf = ({ rowIds, partition }: ScanTask): number[] =>
   rowIds ? Array.from(rowIds) : positionsBetween(partition.rowStart, partition.rowEnd);
+
+export function join(
+  { open, added }: { open: TableFile[]; added: TableFile[] },
+  { signal }: JobContext,
+): Promise<JoinedLogs> {
+  return joinLogs(open, added, signal);
+}
 
 export function runs(table: TableRef, { signal }: JobContext): Promise<OpenRun[]> {
   return logsOf(table).runs(signal);

@@ -62,7 +62,7 @@ export interface TokenizerExports {
 
   newVocabulary(tokens: Strings, ids: Ints): Vocabulary;
   repeatedId(vocabulary: Vocabulary): number;
-  newTrie(vocabulary: Vocabulary): Trie;
+  newTrie(keys: Strings, values: Ints): Trie;
   newModelBasics(vocabulary: Vocabulary, flags: number, unknownId: number, byteIds: Ints): ModelBasics;
   newMerges(basics: ModelBasics): Merges;
   /** The index of the first merge that the vocabulary cannot make, or `NONE`. */

@@ -47,12 +47,14 @@ function spelledChars(token: string, prefix: string, suffix: string): string[] {
   return chars.map((char, index) => (index === 0 ? lead : prefix) + char + (index === chars.length - 1 ? tail : ''));
 }
 
+export function checkDropout(model: Field): void {
+  const dropout = model.get('dropout');
+  if (!dropout.value) return;
+  if (typeof dropout.value !== 'number' || dropout.value < 0 || dropout.value > 1) dropout.expected('from 0 to 1');
+  dropout.notCovered('The WASM core does not drop merges at random; transformers.js encodes without dropout.');
+}
+
 function loadBpe({ core, field, model, byteIds, basics }: Parts, isByteLevel: boolean): LoadedModel {
-  const dropout = field.get('dropout');
-  if (dropout.value) {
-    if (typeof dropout.value !== 'number' || dropout.value < 0 || dropout.value > 1) dropout.expected('from 0 to 1');
-    dropout.notCovered('The WASM core does not drop merges at random; transformers.js encodes without dropout.');
-  }
   const prefix = field.get('continuing_subword_prefix').optional?.string() ?? '';
   const suffix = field.get('end_of_word_suffix').optional?.string() ?? '';
   const takesRawBytes =

@@ -1,15 +1,16 @@
 import { AddedTokenFlag } from '../../../wasm/tokenizer/codes';
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
+import { errorDetails } from '../../errors';
 import { decodeUtf8, encodeUtf8 } from '../../text/text-batch';
 import { bytesToByteLevel } from '../byte-level';
 import { fileSubject, type TokenizerConfig } from '../config';
 import { createCore, loadText, normalizeText, splitText } from '../core';
 import { encodeBatch, encodeLoaded, withSpecialTokens } from '../encoding';
-import type { Field } from '../field';
+import { type Field, NOT_COVERED } from '../field';
 import type { Tokenizer, TokenizerInfo, TokenizerSource } from '../types';
 import { type AddedToken, loadAddedTokens } from './added-tokens';
 import { type Decoder, readDecoder } from './decoders';
-import { type LoadedModel, loadModel } from './models';
+import { checkDropout, type LoadedModel, loadModel } from './models';
 import { addNormalizers } from './normalizers';
 import { type PostProcessing, readPostProcessing, trimOffsets } from './post-processors';
 import { addPreTokenizers, endsWithByteLevel } from './pre-tokenizers';
@@ -65,6 +66,17 @@ function assemble({ core, info, model, added, decoder, trims, tokenToId }: Parts
   };
 }
 
+/** Sets aside what the core does not cover, so that the rest of the file is still checked before the fallback gets it. */
+function attempt<Result>(gaps: unknown[], read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorDetails(error).code !== NOT_COVERED) throw error;
+    gaps.push(error);
+    return undefined;
+  }
+}
+
 /** Throws an error with the code `NOT_COVERED` for what is valid but beyond the core. */
 export async function openJsonTokenizer(
   source: TokenizerSource,
@@ -76,11 +88,15 @@ export async function openJsonTokenizer(
   const core = await createCore(fileSubject(source, 'tokenizer.json'), unknownField);
   const isByteLevel = endsWithByteLevel(root.get('pre_tokenizer'));
   const model = loadModel(core, root.get('model'), isByteLevel);
-  addNormalizers(core, root.get('normalizer'));
-  addPreTokenizers(core, root.get('pre_tokenizer'), model.takesRawBytes);
+  const gaps: unknown[] = [];
+  attempt(gaps, () => checkDropout(root.get('model')));
+  attempt(gaps, () => addNormalizers(core, root.get('normalizer')));
+  attempt(gaps, () => addPreTokenizers(core, root.get('pre_tokenizer'), model.takesRawBytes));
   const added = loadAddedTokens(core, root.get('added_tokens'), model);
-  const { prefixIds, suffixIds, trims } = readPostProcessing(root.get('post_processor'));
-  const decoder = readDecoder(core, root.get('decoder'), isByteLevel);
+  const postProcessing = attempt(gaps, () => readPostProcessing(root.get('post_processor')));
+  const decoder = attempt(gaps, () => readDecoder(core, root.get('decoder'), isByteLevel));
+  if (gaps.length > 0 || !postProcessing || !decoder) throw gaps[0];
+  const { prefixIds, suffixIds, trims } = postProcessing;
 
   const addedIds = new Map(added.map(({ content, id }) => [content, id]));
   const tokenToId = addedFirst(addedIds, model);
@@ -100,6 +116,7 @@ export async function openJsonTokenizer(
   return assemble({ core, info, model, added, decoder, trims, tokenToId });
 }
 
+/** Made out here, so that the tokenizer does not keep the parsed file alive. */
 function addedFirst(addedIds: Map<string, number>, model: LoadedModel): Tokenizer['tokenToId'] {
   return (token) => addedIds.get(token) ?? model.find(token);
 }

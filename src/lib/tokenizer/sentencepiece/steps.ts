@@ -8,7 +8,7 @@ import type { NormalizerSpec } from './model-proto';
 export const SPACE_MARKER = '▁';
 
 export function newTrie(core: TokenizerCore, pieces: readonly string[], ids: readonly number[]): Trie {
-  return core.wasm.newTrie(core.wasm.newVocabulary(core.strings(pieces), core.ints(ids)));
+  return core.wasm.newTrie(core.strings(pieces), core.ints(ids));
 }
 
 interface NormalizerOptions {

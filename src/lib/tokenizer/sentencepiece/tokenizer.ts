@@ -13,6 +13,8 @@ import { addSentencePieceNormalizer, SPACE_MARKER } from './steps';
 
 /** A `char` model is a word model whose words are characters. */
 const MODEL_NAMES = { unigram: 'Unigram', bpe: 'BPE', word: 'WordLevel', char: 'WordLevel' } as const;
+/** A token in base64, and its rank. */
+const TIKTOKEN_START = /^[\w+/]+=* 0\r?\n/;
 
 function describe(
   name: string,
@@ -62,7 +64,15 @@ export async function openSentencePiece(
   config: TokenizerConfig,
 ): Promise<Tokenizer> {
   const subject = source.name.endsWith('.model') ? source.name : fileSubject(source, 'tokenizer.model');
-  const proto = readModelProto(await readFileBytes(file, subject), subject);
+  const bytes = await readFileBytes(file, subject);
+  // Llama 3's original download has such a file under this name.
+  if (TIKTOKEN_START.test(decodeUtf8(bytes.subarray(0, 40)))) {
+    new Field(null, subject).fail(
+      'This is a tiktoken vocabulary, not a SentencePiece model.',
+      'Use its tokenizer.json.',
+    );
+  }
+  const proto = readModelProto(bytes, subject);
   const { pieces, trainerSpec, normalizerSpec, denormalizerSpec } = proto;
   const root = new Field({ pieces, normalizer_spec: normalizerSpec, denormalizer_spec: denormalizerSpec }, subject);
   const core = await createCore(subject);

@@ -1,5 +1,4 @@
-import { List } from './list';
-import { Bytes, powerOfTwoAbove } from './memory';
+import { allocate, Bytes, powerOfTwoAbove } from './memory';
 
 // An entry packs its two keys and its value into 64 bits, so that a large table stays in the processor's cache.
 const KEY_BITS: u64 = 21;
@@ -8,40 +7,54 @@ const VALUE_BITS: u64 = 22;
 export const ABSENT = (1 << 22) - 1;
 const FREE: u64 = u64.MAX_VALUE;
 
-/** Maps two token ids, or two code points, to a number. */
+/** The filter has 8 bits for each slot. */
+const FILTER_BITS: u64 = 3;
+
+/**
+ * Maps two token ids, or two code points, to a number. Most pairs that BPE asks for are absent, and a filter with one bit
+ * for each hash says so from an eighth of the memory.
+ */
 @final
 export class PairTable {
-  private entries: List<u64>;
+  private entries: i32;
+  private filter: i32;
+  private lastSlot: i32;
   private shift: u64;
 
   constructor(maxCount: i32) {
-    const entries = new List<u64>().reset(powerOfTwoAbove(maxCount * 2 + 2));
-    memory.fill(entries.data, u8(FREE), entries.end - entries.data);
-    this.entries = entries;
-    this.shift = u64(64 - ctz(entries.length));
+    const slotCount = powerOfTwoAbove(maxCount + (maxCount >> 1) + 1);
+    this.entries = allocate(i64(slotCount) * sizeof<u64>());
+    this.filter = allocate(slotCount);
+    this.lastSlot = slotCount - 1;
+    this.shift = u64(64 - ctz(slotCount)) - FILTER_BITS;
+    memory.fill(this.entries, u8(FREE), slotCount * i32(sizeof<u64>()));
   }
 
   @inline get(left: i32, right: i32): i32 {
-    return i32(this.entries.at(this.indexOf(PairTable.key(left, right)))) & ABSENT;
+    const key = PairTable.key(left, right);
+    const hash = i32(Bytes.mix(key) >> this.shift);
+    if (((i32(load<u8>(this.filter + (hash >> 3))) >> (hash & 7)) & 1) == 0) return ABSENT;
+    return i32(load<u64>(this.addressOf(key, hash >> 3))) & ABSENT;
   }
 
   set(left: i32, right: i32, value: i32): void {
     const key = PairTable.key(left, right);
-    this.entries.put(this.indexOf(key), (key << VALUE_BITS) | u64(value));
+    const hash = i32(Bytes.mix(key) >> this.shift);
+    store<u8>(this.filter + (hash >> 3), i32(load<u8>(this.filter + (hash >> 3))) | (1 << (hash & 7)));
+    store<u64>(this.addressOf(key, hash >> 3), (key << VALUE_BITS) | u64(value));
   }
 
   @inline private static key(left: i32, right: i32): u64 {
     return (u64(left) << KEY_BITS) | u64(right);
   }
 
-  @inline private indexOf(key: u64): i32 {
-    const entries = this.entries;
-    let index = i32(Bytes.mix(key) >> this.shift);
-    let entry = entries.at(index);
+  /** Of the entry that has the key, or of the free one where it belongs. */
+  @inline private addressOf(key: u64, slot: i32): i32 {
+    let entry = load<u64>(this.entries + slot * i32(sizeof<u64>()));
     while (entry >> VALUE_BITS != key && entry != FREE) {
-      index = (index + 1) & (entries.length - 1);
-      entry = entries.at(index);
+      slot = (slot + 1) & this.lastSlot;
+      entry = load<u64>(this.entries + slot * i32(sizeof<u64>()));
     }
-    return index;
+    return this.entries + slot * i32(sizeof<u64>());
   }
 }

@@ -8,7 +8,8 @@ import { Utf8 } from '../core/utf8';
 /** Finds added tokens: the leftmost first, and the longest of those that start together. */
 @final
 export class AddedTokens {
-  private trie: Trie = new Trie();
+  /** Its values index `ids` and `flags`. */
+  private trie: Trie;
   private firstBytes: ByteSet = new ByteSet();
   private searchFrom: i32 = 0;
   // The token that `next` found, with the spaces that it swallows.
@@ -21,10 +22,10 @@ export class AddedTokens {
     private ids: List<i32>,
     private flags: List<i32>,
   ) {
-    for (let index = 0; index < contents.count; index++) {
-      this.trie.insert(contents.start(index), contents.end(index), index);
-      this.firstBytes.add(Utf8.byte(contents.start(index)));
-    }
+    const indices = new List<i32>();
+    for (let index = 0; index < contents.count; index++) indices.push(index);
+    this.trie = new Trie(contents, indices);
+    for (let index = 0; index < contents.count; index++) this.firstBytes.add(Utf8.byte(contents.start(index)));
   }
 
   /** Starts on a text. Afterwards, `end` is always where the text that no token has taken begins. */

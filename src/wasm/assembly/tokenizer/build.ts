@@ -6,7 +6,7 @@ import { NONE } from '../core/memory';
 import { ABSENT } from '../core/pair-table';
 import { Trie } from '../core/trie';
 import { AddedTokens } from './added-tokens';
-import { CharBpe } from './models/bpe';
+import { CharBpe } from './models/char-bpe';
 import { ByteBpe } from './models/byte-bpe';
 import { Merges } from './models/merges';
 import { Model, ModelBasics, WordLevel } from './models/model';
@@ -139,8 +139,8 @@ export function repeatedId(vocabulary: Vocabulary): i32 {
   return vocabulary.repeatedId;
 }
 
-export function newTrie(vocabulary: Vocabulary): Trie {
-  return vocabulary.toTrie();
+export function newTrie(keys: Strings, values: List<i32>): Trie {
+  return new Trie(keys, values);
 }
 
 export function newModelBasics(vocabulary: Vocabulary, flags: i32, unknownId: i32, byteIds: List<i32>): ModelBasics {

@@ -36,17 +36,15 @@ export class IdEncoder extends Sink {
         continue;
       }
       const key = WordCache.shortKey(start, end - start);
-      const slot = cache.find(key);
-      if (slot.isFree) {
-        const first = ids.length;
-        this.model.encode(start, end);
-        cache.remember(slot, key, start, end, ids.addressOf(first), ids.length - first);
-      } else if (slot.count <= INLINE_IDS) {
+      const entry = cache.find(key);
+      if (!entry) {
+        this.encodeNew(key, start, end);
+      } else if (entry.count <= INLINE_IDS) {
         ids.reserve(INLINE_IDS);
-        v128.store(ids.end, slot.inlineIds);
-        ids.length += slot.count;
+        v128.store(ids.end, entry.inlineIds);
+        ids.length += entry.count;
       } else {
-        ids.append(slot.first, slot.count);
+        ids.append(entry.first, entry.count);
       }
     }
   }
@@ -61,16 +59,18 @@ export class IdEncoder extends Sink {
       this.model.encode(start, end);
       return;
     }
-    const ids = tokens.ids;
     const key = WordCache.longKey(start, end);
-    const slot = this.cache.find(key);
-    if (!slot.isFree && slot.spells(start, end)) {
-      ids.append(slot.first, slot.count);
-      return;
-    }
+    const entry = this.cache.find(key);
+    if (!entry) this.encodeNew(key, start, end);
+    else if (entry.spells(start, end)) tokens.ids.append(entry.first, entry.count);
+    else this.model.encode(start, end);
+  }
+
+  private encodeNew(key: v128, start: i32, end: i32): void {
+    const ids = tokens.ids;
     const first = ids.length;
     this.model.encode(start, end);
-    this.cache.remember(slot, key, start, end, ids.addressOf(first), ids.length - first);
+    this.cache.remember(key, start, end, ids.addressOf(first), ids.length - first);
   }
 }
 

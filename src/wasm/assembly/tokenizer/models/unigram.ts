@@ -1,7 +1,7 @@
 import { ModelFlag } from '../../../tokenizer/codes';
 import { List, Records } from '../../core/list';
 import { NONE } from '../../core/memory';
-import { ROOT, Trie } from '../../core/trie';
+import { DEAD_END, ROOT, Trie } from '../../core/trie';
 import { Utf8 } from '../../core/utf8';
 import { Model, ModelBasics, tokens } from './model';
 
@@ -63,11 +63,11 @@ export class Unigram extends Model {
       const scoreSoFar = lattice.at(from).score;
       let hasChar = false;
       for (let to = from + 1, node = ROOT; to <= length; to++) {
-        const edge = trie.step(node, Utf8.byte(start + to - 1));
-        node = edge.node;
-        if (node == 0) break;
-        if (edge.value == NONE) continue;
-        Unigram.offer(lattice.at(to), scoreSoFar + this.scores.at(edge.value), edge.value, from, rounds);
+        node = trie.step(node, Utf8.byte(start + to - 1));
+        if (node == DEAD_END) break;
+        const id = trie.valueOf(node);
+        if (id == NONE) continue;
+        Unigram.offer(lattice.at(to), scoreSoFar + this.scores.at(id), id, from, rounds);
         if (to == charEnd) hasChar = true;
       }
       if (!hasChar) {

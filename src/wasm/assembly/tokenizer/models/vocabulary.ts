@@ -46,12 +46,7 @@ export class Vocabulary {
   }
 
   toTrie(): Trie {
-    const trie = new Trie();
-    const tokens = this.tokens;
-    for (let index = 0; index < tokens.count; index++) {
-      trie.insert(tokens.start(index), tokens.end(index), this.ids.at(index));
-    }
-    return trie;
+    return new Trie(this.tokens, this.ids);
   }
 
   @inline private entryOf(hash: u32, start: i32, end: i32): Entry {

@@ -1,6 +1,6 @@
 import { List } from '../../core/list';
 import { Bytes } from '../../core/memory';
-import { ROOT, Trie } from '../../core/trie';
+import { DEAD_END, ROOT, Trie } from '../../core/trie';
 import { SPACE, Utf8 } from '../../core/utf8';
 import { Rewriter } from '../step';
 import { Text } from '../text';
@@ -23,7 +23,7 @@ export class SentencePieceNormalizer extends Rewriter {
   ) {
     super();
     charsmap.stops.add(SPACE);
-    for (let byte = 0; byte < 256; byte++) if (userDefined.step(ROOT, byte).node != 0) charsmap.stops.add(byte);
+    for (let byte = 0; byte < 256; byte++) if (userDefined.step(ROOT, byte) != DEAD_END) charsmap.stops.add(byte);
   }
 
   rewrite(source: Text, start: i32, end: i32, target: Text): void {

@@ -2,15 +2,19 @@ import { CharClass, Scanner } from '../../../tokenizer/codes';
 import { Chars } from '../../core/chars';
 import { List } from '../../core/list';
 import { Utf8 } from '../../core/utf8';
-import { asciiMatchStarts, BLOCK_BYTES } from './ascii-block';
+import { addAsciiWords, asciiMatchStarts, BLOCK_BYTES } from './ascii-block';
 import { Matcher } from './matcher';
 import { matchDeepSeek, matchGpt2, matchLlama3, matchO200k } from './patterns';
 
 const HIGH_BITS: u64 = 0x8080808080808080;
 
-/** The patterns whose matches cover all of a text: by blocks where it is ASCII, and else one match at a time. */
+function isWorthABlock(start: i32, end: i32): bool {
+  return end - start > 8 && (load<u64>(start) & HIGH_BITS) == 0;
+}
+
+/** A split pattern: by blocks where it is ASCII, and else one match at a time. */
 @final
-class CoveringScanner extends Matcher {
+class PatternScanner extends Matcher {
   constructor(private scanner: Scanner) {
     super();
   }
@@ -19,12 +23,11 @@ class CoveringScanner extends Matcher {
     const scanner = this.scanner;
     let at = start;
     while (at < end) {
-      const isWorthABlock = end - at > 8 && (load<u64>(at) & HIGH_BITS) == 0;
-      let starts = isWorthABlock ? asciiMatchStarts(scanner, at, end) : 0;
+      let starts = isWorthABlock(at, end) ? asciiMatchStarts(scanner, at, end) : 0;
       if (starts == 0) {
         const matchEnd = this.matchOne(at, end);
-        matches.pushPair(at, matchEnd);
-        at = matchEnd;
+        if (matchEnd > at) matches.pushPair(at, matchEnd);
+        at = matchEnd > at ? matchEnd : Utf8.next(at);
         continue;
       }
       matches.reserve(2 * BLOCK_BYTES);
@@ -42,18 +45,8 @@ class CoveringScanner extends Matcher {
   @inline private matchOne(start: i32, end: i32): i32 {
     if (this.scanner == Scanner.Gpt2) return matchGpt2(start, end);
     if (this.scanner == Scanner.O200k) return matchO200k(start, end);
+    if (this.scanner == Scanner.DeepSeek) return matchDeepSeek(start, end);
     return matchLlama3(start, end, this.scanner == Scanner.Qwen ? 1 : 3);
-  }
-}
-
-@final
-class DeepSeekScanner extends Matcher {
-  findAll(start: i32, end: i32, matches: List<i32>): void {
-    for (let at = start; at < end;) {
-      const matchEnd = matchDeepSeek(at, end);
-      if (matchEnd > at) matches.pushPair(at, matchEnd);
-      at = matchEnd > at ? matchEnd : Utf8.next(at);
-    }
   }
 }
 
@@ -66,8 +59,11 @@ class WordScanner extends Matcher {
 
   findAll(start: i32, end: i32, matches: List<i32>): void {
     for (let at = Chars.skip(start, end, CharClass.Space); at < end;) {
-      const wordEnd = this.matchOne(at, end);
-      matches.pushPair(at, wordEnd);
+      let wordEnd = isWorthABlock(at, end) ? addAsciiWords(this.scanner, at, end, matches) : at;
+      if (wordEnd == at) {
+        wordEnd = this.matchOne(at, end);
+        matches.pushPair(at, wordEnd);
+      }
       at = Chars.skip(wordEnd, end, CharClass.Space);
     }
   }
@@ -83,8 +79,7 @@ class WordScanner extends Matcher {
 }
 
 export function newScanner(scanner: Scanner): Matcher {
-  if (scanner == Scanner.DeepSeek) return new DeepSeekScanner();
   const dropsSpaces = scanner == Scanner.Bert || scanner == Scanner.Whitespace || scanner == Scanner.WhitespaceSplit;
   if (dropsSpaces) return new WordScanner(scanner);
-  return new CoveringScanner(scanner);
+  return new PatternScanner(scanner);
 }

@@ -2,10 +2,11 @@ import type { Page } from '@playwright/test';
 import { randomBytes } from 'node:crypto';
 import { button } from './hub/actions';
 import { ranged } from './hub/context';
-import { linesOf, numberedRows, parquetOf, TINY_TOKENIZER } from './hub/data';
+import { linesOf, numberedRows, parquetOf } from './hub/data';
 import { expect, test } from './hub/fixture';
 import { listen } from './hub/listen';
 import { cell, downloadFrom, expectRowCount, grid, jsonLines, openFiles, openView } from './support/app';
+import { tinyTokenizerJson } from './support/tiny-tokenizer';
 
 const addressBox = (page: Page) => page.getByRole('combobox', { name: 'Hub dataset or URL' });
 const SPLITS = { 'train.jsonl': linesOf(numberedRows('train', 30)), 'test.jsonl': linesOf(numberedRows('test', 20)) };
@@ -18,7 +19,7 @@ test('a dataset is found by name, and Back, Forward and a shared link restore it
 }) => {
   hub.settings.pageSize = 2;
   const commit = hub.seed('dataset', 'org/numbers', SPLITS);
-  hub.seed('model', 'org/model', { 'tokenizer.json': TINY_TOKENIZER });
+  hub.seed('model', 'org/model', { 'tokenizer.json': tinyTokenizerJson() });
   await page.goto('/?tokenizer=org/model');
   await addressBox(page).fill('numb');
   await expect(page.getByRole('option', { name: /org\/numbers/ })).toBeVisible();

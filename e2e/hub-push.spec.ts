@@ -2,11 +2,12 @@ import type { Page } from '@playwright/test';
 import { parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { button, finishPush, pasteToken, pushDialog, reviewPush, signInWithToken } from './hub/actions';
-import { numberedRows, parquetOf, TINY_TOKENIZER } from './hub/data';
+import { numberedRows, parquetOf } from './hub/data';
 import { expect, test } from './hub/fixture';
 import { PUSH_STEPS } from './hub/push-steps';
 import type { StandInHub } from './hub/server';
 import { expectRowCount, jsonLines, openFiles } from './support/app';
+import { tinyTokenizerJson } from './support/tiny-tokenizer';
 
 const ROWS = numberedRows('row', 300);
 const SHARD = 'data/train-00000-of-00001.parquet';
@@ -113,7 +114,7 @@ test('a connection cut at each step, and Cancel, commit nothing, and each Retry 
 
 test('each refusal says what to do and commits nothing, and Retry succeeds', async ({ page, hub }) => {
   await page.goto('/');
-  await openFiles(page, { name: 'tokenizer.json', content: TINY_TOKENIZER });
+  await openFiles(page, { name: 'tokenizer.json', content: tinyTokenizerJson() });
   await signInWithToken(page, hub);
   await button(page, 'Push').click();
   const dialog = pushDialog(page);
@@ -133,7 +134,7 @@ test('each refusal says what to do and commits nothing, and Retry succeeds', asy
     expect(hub.files('model', `tester/refused-${status}`)).toEqual({});
     hub.clearFaults();
     await finishPush(page, 'Retry');
-    expect(hub.files('model', `tester/refused-${status}`)['tokenizer.json'].toString()).toBe(TINY_TOKENIZER);
+    expect(hub.files('model', `tester/refused-${status}`)['tokenizer.json'].toString()).toBe(tinyTokenizerJson());
     await button(page, 'Push').click();
   }
 
@@ -147,5 +148,27 @@ test('each refusal says what to do and commits nothing, and Retry succeeds', asy
   await expect(dialog).toContainText('The repository has changed, and so has this list.');
   expect(hub.files('model', 'tester/shared')['tokenizer.json'].toString()).toBe('Their second');
   await finishPush(page);
-  expect(hub.files('model', 'tester/shared')['tokenizer.json'].toString()).toBe(TINY_TOKENIZER);
+  expect(hub.files('model', 'tester/shared')['tokenizer.json'].toString()).toBe(tinyTokenizerJson());
+});
+
+test('unreadable rows are pointed out before a push, and its shards leave the disk with the dialog', async ({
+  page,
+  hub,
+}) => {
+  const spooled = () =>
+    page.evaluate(
+      async () =>
+        (await Array.fromAsync((await navigator.storage.getDirectory()).keys())).filter((name) => name.includes('push'))
+          .length,
+    );
+  await page.goto('/');
+  await openFiles(page, { name: 'rows.jsonl', content: '{"a": 1}\n{"a": oops}\n{"a": 3}\n' });
+  await expectRowCount(page, 3);
+  await signInWithToken(page, hub);
+  await button(page, 'Push').click();
+  await reviewPush(page, {});
+  await expect(pushDialog(page)).toContainText('1 row could not be read');
+  expect(await spooled()).toBe(1);
+  await page.keyboard.press('Escape');
+  await expect.poll(spooled).toBe(0);
 });

@@ -4,10 +4,11 @@ import { gzipSync } from 'node:zlib';
 import { chromiumLaunchOptions } from '../scripts/chromium';
 import { hubConfigContents } from '../scripts/hub-config-files';
 import { authorize, button, finishPush, pushDialog, reviewPush, signInWithToken } from './hub/actions';
-import { linesOf, numberedRows, TINY_TOKENIZER } from './hub/data';
+import { linesOf, numberedRows } from './hub/data';
 import { expect, test } from './hub/fixture';
 import { listen } from './hub/listen';
 import { DIST, expectRowCount, jsonLines, openFiles } from './support/app';
+import { tinyTokenizerJson } from './support/tiny-tokenizer';
 
 // Playwright turns off popup blocking and storage partitioning. A later --disable-features replaces its list.
 const launchOptions = chromiumLaunchOptions();
@@ -28,7 +29,7 @@ test('a push signs in by popup with the least scope, asks for more when it must,
 }) => {
   hub.seed('model', 'tester/older', { 'README.md': 'Mine' }, { private: true });
   await page.goto('/');
-  await openFiles(page, jsonLines(numberedRows('row', 5)), { name: 'tokenizer.json', content: TINY_TOKENIZER });
+  await openFiles(page, jsonLines(numberedRows('row', 5)), { name: 'tokenizer.json', content: tinyTokenizerJson() });
   await expectRowCount(page, 5);
   await expect(button(page, 'Tokenizer: none')).toBeHidden();
   const openPush = async () => {
@@ -41,7 +42,7 @@ test('a push signs in by popup with the least scope, asks for more when it must,
   await authorize(page);
   await reviewPush(page, { 'Repository name': 'fresh' });
   await finishPush(page);
-  expect(hub.files('model', 'tester/fresh')['tokenizer.json'].toString()).toBe(TINY_TOKENIZER);
+  expect(hub.files('model', 'tester/fresh')['tokenizer.json'].toString()).toBe(tinyTokenizerJson());
 
   await openPush();
   await reviewPush(page, { 'Repository name': 'older' });
@@ -134,7 +135,7 @@ test('the token goes to the Hub alone, whatever the link says, and to nobody aft
   const other = await listen(({ url = '', rawHeaders }, response) => {
     seen.push(`${url} ${rawHeaders.join(' ')}`);
     response.writeHead(200, { 'Access-Control-Allow-Origin': '*', 'Access-Control-Allow-Headers': 'authorization' });
-    response.end(url.includes('tokenizer.json') ? TINY_TOKENIZER : ROWS['rows.jsonl']);
+    response.end(url.includes('tokenizer.json') ? tinyTokenizerJson() : ROWS['rows.jsonl']);
   });
   await page.goto('/');
   const token = await signInWithToken(page, hub);

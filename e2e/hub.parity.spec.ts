@@ -1,9 +1,10 @@
 import { python } from '../testing/python';
 import { authorize, button, finishPush, pushDialog, reviewPush, signInWithToken } from './hub/actions';
-import { TINY_TOKENIZER } from './hub/data';
 import { expect, test } from './hub/fixture';
 import type { StandInHub } from './hub/server';
 import { cell, expectRowCount, jsonLines, openFiles, openSample, openView } from './support/app';
+import { tinyTokenizerJson } from './support/tiny-tokenizer';
+import { train as pressTrain } from './support/train';
 
 function clients(hub: StandInHub, ...calls: object[]) {
   const home = test.info().outputPath(crypto.randomUUID());
@@ -18,8 +19,7 @@ test('AutoTokenizer loads a tokenizer that the page trained and pushed, and give
   await page.goto(`/?train=reaction-smiles&vocab=400#text=${encodeURIComponent(text)}`);
   await openSample(page, 'reactions');
   await openView(page, 'Train');
-  await button(page, 'Train').click();
-  await expect(button(page, 'Download tokenizer.json')).toBeEnabled();
+  await pressTrain(page);
   await button(page.getByRole('banner'), 'Push').click();
   await authorize(page);
   await reviewPush(page, { 'Repository name': 'smiles' });
@@ -33,7 +33,7 @@ test('AutoTokenizer loads a tokenizer that the page trained and pushed, and give
   const shownIds = (await page.getByRole('group', { name: 'Token ids' }).innerText()).trim().split(/\s+/).map(Number);
 
   // A dropped tokenizer.json comes without a config, and must load all the same.
-  await openFiles(page, { name: 'bare.json', content: TINY_TOKENIZER });
+  await openFiles(page, { name: 'bare.json', content: tinyTokenizerJson() });
   await expect(page.getByRole('button', { name: /^Tokenizer: bare/ })).toBeVisible();
   await button(page.getByRole('banner'), 'Push').click();
   await reviewPush(page, { 'Repository name': 'bare' });
@@ -42,9 +42,9 @@ test('AutoTokenizer loads a tokenizer that the page trained and pushed, and give
   const [loaded, bare] = await clients(
     hub,
     { call: 'tokenize', repo: 'tester/smiles', texts: [text] },
-    { call: 'tokenize', repo: 'tester/bare', texts: ['ab a'] },
+    { call: 'tokenize', repo: 'tester/bare', texts: ['a the'] },
   );
-  expect(bare).toMatchObject({ ids: [[3, 1]] });
+  expect(bare).toMatchObject({ ids: [[97, 258]] });
   expect(loaded).toMatchObject({
     ids: [shownIds],
     decoded: [text],

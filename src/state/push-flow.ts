@@ -7,7 +7,7 @@ import type { Scope } from '../lib/hub/scopes';
 import { Lane } from '../workers/lane';
 import { jobsOf } from '../workers/protocol';
 import { latestSignal } from './activity';
-import { notify } from './alerts';
+import { notify, useAlerts } from './alerts';
 import { checkSession, useAuth } from './auth';
 import { closePushDialog, type PushSubject } from './push';
 import { useRecipe } from './recipe';
@@ -32,7 +32,11 @@ export type PushStage =
   | { name: 'failed'; plan?: PushPlan; error: ErrorDetails; scopes: Scope[] }
   | { name: 'done'; plan: PushPlan; result?: PushResult };
 
-export const usePushFlow = create<{ stage: PushStage }>(() => ({ stage: { name: 'form' } }));
+/** `warnings` repeat the alerts raised while the shards were written, such as for unreadable rows: the dialog covers those. */
+export const usePushFlow = create<{ stage: PushStage; warnings: string[] }>(() => ({
+  stage: { name: 'form' },
+  warnings: [],
+}));
 
 const jobs = jobsOf<typeof import('../workers/jobs/push')>('push');
 const lane = new Lane();
@@ -47,6 +51,7 @@ export const changesNothing = ({ changes }: PushPlan): boolean => changes.every(
 function discardShards(): void {
   written?.spool.discard();
   written = undefined;
+  usePushFlow.setState({ warnings: [] });
 }
 
 async function shardsOf(subject: PushSubject & { kind: 'rows' }, signal: AbortSignal): Promise<Shard[]> {
@@ -55,6 +60,7 @@ async function shardsOf(subject: PushSubject & { kind: 'rows' }, signal: AbortSi
   const stage = { name: 'writing', rowCount: 0, byteCount: 0 } satisfies PushStage;
   setStage(stage);
   const spool = await openSpool();
+  const earlierAlerts = useAlerts.getState().alerts;
   const shards: Shard[] = [];
   try {
     for await (const shard of subject.shards(signal)) {
@@ -71,6 +77,10 @@ async function shardsOf(subject: PushSubject & { kind: 'rows' }, signal: AbortSi
     throw error;
   }
   written = { subject, shards, spool };
+  const raised = useAlerts
+    .getState()
+    .alerts.filter((alert) => alert.tone === 'error' && !earlierAlerts.includes(alert));
+  usePushFlow.setState({ warnings: raised.map(({ message }) => message) });
   return shards;
 }
 
@@ -107,7 +117,12 @@ async function attempt(agreed: PushPlan | undefined, work: (signal: AbortSignal)
     const error = errorDetails(cause);
     if (error.code === 'sign-in-expired') await checkSession();
     if (signal.aborted) return;
-    const scopes = error.code === 'forbidden' || error.code === 'hidden-repo' ? lacking(['write-repos']) : [];
+    const refused = error.code === 'forbidden' || error.code === 'hidden-repo';
+    // A pasted token may be a read-only one, so another way to sign in is offered.
+    const wider: Scope[] = useAuth.getState().session?.scopes
+      ? lacking(['write-repos'])
+      : ['contribute-repos', 'write-repos'];
+    const scopes = refused ? wider : [];
     setStage(isAbort(cause) ? { name: 'form' } : { name: 'failed', plan: agreed, error, scopes });
   }
 }

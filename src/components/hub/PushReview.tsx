@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { formatBytes, plural } from '../../lib/format';
 import type { FileChange, PushPlan } from '../../lib/hub/push/types';
-import { changesNothing, type PushForm } from '../../state/push-flow';
+import { changesNothing, usePushFlow, type PushForm } from '../../state/push-flow';
 import { Badge, Notice, type Tone } from '../ui/feedback';
 import { DataTable, Disclosure } from '../ui/layout';
 import { useJob } from '../ui/useJob';
@@ -19,6 +19,7 @@ export function PushReview({ plan, form }: { plan: PushPlan; form: PushForm }) {
   const { repo, changes, parentCommit } = plan;
   const cardFile = changes.find(({ path }) => path === 'README.md')?.blob;
   const card = useJob(useMemo(() => cardFile && (() => cardFile.text()), [cardFile]));
+  const { warnings } = usePushFlow();
   const visibility = plan.private ? 'private' : 'public';
   const changed = changes.filter(({ action }) => action !== 'unchanged');
   return (
@@ -32,6 +33,12 @@ export function PushReview({ plan, form }: { plan: PushPlan; form: PushForm }) {
       {form.private && !plan.private && (
         <Notice tone="warning">This repository exists and is public, so anyone will see these files.</Notice>
       )}
+      {repo.type === 'dataset' &&
+        warnings.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {warning}
+          </Notice>
+        ))}
       <div className={styles.changes}>
         <DataTable label="Changes">
           <thead>

@@ -172,3 +172,17 @@ test('unreadable rows are pointed out before a push, and its shards leave the di
   await page.keyboard.press('Escape');
   await expect.poll(spooled).toBe(0);
 });
+
+test('a file too large to hash in one piece goes up in parts', async ({ page, hub }) => {
+  hub.settings.partBytes = 4e6;
+  const content = tinyTokenizerJson().padEnd(10_500_000);
+  await page.goto('/');
+  await openFiles(page, { name: 'tokenizer.json', content });
+  await signInWithToken(page, hub);
+  await button(page, 'Push').click();
+  await reviewPush(page, { 'Repository name': 'large' });
+  await finishPush(page);
+  expect(hub.files('model', 'tester/large')['tokenizer.json'].equals(Buffer.from(content))).toBe(true);
+  const uploads = hub.requests.filter(({ method }) => method === 'PUT');
+  expect(uploads.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined, undefined]);
+});

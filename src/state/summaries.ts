@@ -20,7 +20,7 @@ const SETTLE_MS = 300;
 /** Columns this small are summarised exactly at once. */
 const SMALL_BYTES = 2e6;
 /** Summaries download no more than this unasked, for the columns that come on screen together. */
-const REMOTE_BYTES = 16e6;
+const REMOTE_SUMMARY_BYTES = 16e6;
 /** Until this many partitions are counted, the sample is the better spread. */
 const SPREAD_PARTITIONS = 8;
 /** Of an unfinished derived column, about this many rows are looked at. */
@@ -117,10 +117,12 @@ function countNext(table: OpenTable): void {
 async function startStored(table: OpenTable, columns: string[], signal: AbortSignal): Promise<void> {
   const byteCount = scanByteCount(table.partitions, columns);
   const small = byteCount <= SMALL_BYTES;
-  const awaits = table.remote && byteCount > REMOTE_BYTES;
+  const awaits = table.remote && byteCount > REMOTE_SUMMARY_BYTES;
   if (!small) {
     const costOf = (partition: Partition) => scanByteCount([partition], columns);
-    const stretches = awaits ? cheapStretches(table.partitions, costOf, REMOTE_BYTES) : evenStretches(table.rowCount);
+    const stretches = awaits
+      ? cheapStretches(table.partitions, costOf, REMOTE_SUMMARY_BYTES)
+      : evenStretches(table.rowCount);
     const summaries = await pool.run(jobs.ofSample, { table: tableRef(table), columns, stretches }, { signal });
     for (const [name, summary] of summaries) {
       publish(name, {

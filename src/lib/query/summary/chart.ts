@@ -34,11 +34,8 @@ export function categoriesOf({ name, type }: Column, summary: Summary): Category
     const label = type.kind === 'label' ? type.names[Number(stored)] : undefined;
     // Two labels can share a name, and then only the index says which is meant.
     const value = type.kind === 'label' && label !== undefined && type.names.indexOf(label) === stored ? label : stored;
-    return {
-      label: label ?? (String(stored) || '""'),
-      count,
-      filter: { kind: 'oneOf', column: name, values: [value] },
-    };
+    const unnamed = type.kind === 'label' && stored === -1 ? 'unlabelled' : String(stored) || '""';
+    return { label: label ?? unnamed, count, filter: { kind: 'oneOf', column: name, values: [value] } };
   });
 }
 

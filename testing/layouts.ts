@@ -1,7 +1,7 @@
 import { resolveDataset } from '../src/lib/dataset/resolve';
 import { fileOf } from './tables';
 
-/** As `parity/datasets/resolve.py` prints it. */
+/** As `parity/shards/resolve.py` prints it. */
 export interface Resolved {
   default: string | null;
   configs: [name: string, splits: [name: string, paths: string[]][]][];

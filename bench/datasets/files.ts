@@ -32,5 +32,5 @@ export async function writeMissingFiles(): Promise<void> {
   const missing = Object.entries(FILES)
     .map(([name, [byteCount, options]]) => ({ path: pathOf(name as FileName), byteCount, options }))
     .filter(({ path }) => !existsSync(path));
-  if (missing.length > 0) await python('datasets/bench_file.py', { args: [await benchmarkCorpus()], input: missing });
+  if (missing.length > 0) await python('shards/bench_file.py', { args: [await benchmarkCorpus()], input: missing });
 }

@@ -135,6 +135,19 @@ describe('no file is left out silently', () => {
     ]);
   });
 
+  test('data may be named like a document', async () => {
+    expect((await summary(filesNamed('license-plates.csv notice.csv LICENSE.txt'))).splits).toEqual([
+      'default/train: license-plates.csv notice.csv',
+    ]);
+  });
+
+  test('a folder with one shard names the others', async () => {
+    expect((await summary(filesNamed('a-00000-of-00002.csv'))).warnings).toEqual([
+      expect.stringContaining('a-00001-of-00002.csv'),
+    ]);
+    expect((await summary(filesNamed('a-00000-of-00002.csv'), 'loose')).warnings).toEqual([]);
+  });
+
   test('addresses are shards in the order given', async () => {
     expect((await summary(filesNamed('test.csv train.csv a'), 'shards')).splits).toEqual([
       'default/train: test.csv train.csv a',

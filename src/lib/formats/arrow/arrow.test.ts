@@ -1,6 +1,7 @@
 import { makeData, RecordBatch, Table, tableToIPC, Utf8 } from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { cellsOf, countingSource, goldenBytes, goldenCells, scanAll } from '../../../../testing/tables';
+import type { ArrowLayout } from './batch-index';
 import { openArrowFile } from './open';
 
 /** One batch of `rowCount` strings of 100 bytes. */
@@ -54,4 +55,14 @@ test('a buffer that does not decompress marks one column of one batch', async ()
   });
   const expected = goldenCells('pages');
   expect(cells).toEqual({ ...expected, id: expected.id!.fill('null', 0, 128) });
+});
+
+test("a file's other batches outlive one whose header is damaged", async () => {
+  const bytes = goldenBytes('pages-lz4.arrow');
+  const { batches } = (await openArrowFile(countingSource('a.arrow', bytes))).layout() as ArrowLayout;
+  const table = await openArrowFile(
+    countingSource('a.arrow', bytes.fill(0x7f, batches[1]!.offset, batches[1]!.offset + 16)),
+  );
+  expect((await scanAll(table)).cells.id).toEqual(goldenCells('pages').id!.toSpliced(128, 128));
+  expect(table.status().warnings).toEqual([expect.stringMatching(/damaged.* That batch's rows are missing/)]);
 });

@@ -85,7 +85,7 @@ export class BatchIndex {
     return last ? last.rowStart + last.rowCount : 0;
   }
 
-  /** Reads a few more headers. Damage before the first row is thrown. Later, the rows before it stay, with a warning. */
+  /** Reads a few more headers. Damage is a warning, unless it leaves no rows at all. */
   async step(signal?: AbortSignal): Promise<void> {
     const pending = this.#offsets;
     const offsets = pending.slice(0, MESSAGES_AT_ONCE);
@@ -101,14 +101,14 @@ export class BatchIndex {
         if (message) this.#add(message, offsets[at]!);
         else if (this.isFile) throw new Damage('a batch is missing');
       } catch (error) {
-        if (!(error instanceof Damage) || this.rowCount === 0) throw error;
+        // Only a file's footer leads past a damaged header.
+        if (!this.isFile) this.#offsets = [];
+        const isLast = this.#offsets.length === 0 && at === messages.length - 1;
+        if (!(error instanceof Damage) || (isLast && this.rowCount === 0)) throw error;
         const state = error instanceof Truncated ? 'truncated' : 'damaged';
+        const lost = this.isFile ? "That batch's rows" : `The rows after the first ${formatCount(this.rowCount)}`;
         const place = `${this.#source.name}, byte ${formatCount(offsets[at]!)}`;
-        this.layout.warnings.push(
-          `${place}: This Arrow file is ${state}: ${error.message}. The rows after the first ${formatCount(this.rowCount)} are missing.`,
-        );
-        this.#offsets = [];
-        break;
+        this.layout.warnings.push(`${place}: This Arrow file is ${state}: ${error.message}. ${lost} are missing.`);
       }
     }
     this.done = this.#offsets.length === 0;

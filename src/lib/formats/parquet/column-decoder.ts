@@ -26,7 +26,7 @@ export async function verifyChecksums(pages: Page[]): Promise<void> {
 export type DecodeColumn = (leaves: LeafPages[], start: number, end: number) => Data;
 
 export function columnDecoder(decoders: Decoders, column: StoredColumn, field: Field): DecodeColumn {
-  const arrowSchema = typeHint(column, field);
+  const arrowSchema = typeHint(decoders.wasm, column, field);
   const batchType = new Struct([field]);
   const mayBeQuick = isFlatText(column, field.type);
   return (leaves, start, end) => {

@@ -1,4 +1,5 @@
-import { formatBytes } from '../../format';
+import { formatBytes, plural } from '../../format';
+import { MAX_RECORD_BYTES } from '../../limits';
 import { Damage } from '../damage';
 import { DICTIONARY_PAGE, PAGE, PAGE_TYPE, PAGE_V1, PAGE_V2 } from './format';
 import { ThriftStruct } from './thrift';
@@ -46,9 +47,16 @@ export function parsePageHeader(bytes: Uint8Array): PageHeader {
   return header;
 }
 
-export function checkPageSize({ uncompressedBytes }: PageHeader): void {
-  if (uncompressedBytes <= MAX_PAGE_BYTES) return;
-  throw new Damage(`a page holds ${formatBytes(uncompressedBytes)}, and the limit is ${formatBytes(MAX_PAGE_BYTES)}`);
+/** Refuses from the header alone, before anything is decompressed. */
+export function checkPageSize({ uncompressedBytes, entryCount, rowCount, valueCount }: PageHeader): void {
+  const [size, mostRecords] = [formatBytes(uncompressedBytes), Math.max(1, entryCount ?? rowCount ?? valueCount)];
+  if (uncompressedBytes > mostRecords * MAX_RECORD_BYTES) {
+    throw new Damage(
+      `it holds ${size} in ${plural(mostRecords, 'record')}, and the limit is ${MAX_RECORD_BYTES / 2 ** 20} MB a record`,
+    );
+  }
+  if (uncompressedBytes > MAX_PAGE_BYTES)
+    throw new Damage(`it holds ${size}, and the limit is ${MAX_PAGE_BYTES / 2 ** 30} GiB a page`);
 }
 
 export interface Page {

@@ -223,9 +223,14 @@ describe('limits', () => {
     await expect(nested(201)).rejects.toThrow('a.parquet: A column is nested more than 200 deep.');
   });
 
-  test('a page that would decompress to more than 1 GiB', async () => {
-    const table = await open(intFile(REPETITION.required, 1, [plainPage(1, new Uint8Array(4), 2 ** 30 + 1)]));
-    expect((await table.take([0])).faults[0]!.message).toMatch(/a page holds 1\.07 GB, and the limit is/);
+  test.each([
+    [1, 2 ** 28 + 1, 'it holds 268 MB in 1 record, and the limit is 256 MB a record'],
+    [9, 2 ** 30 + 1, 'it holds 1.07 GB, and the limit is 1 GiB a page'],
+  ])('a page of %i rows that would decompress to %i bytes', async (rowCount, byteCount, reason) => {
+    const table = await open(
+      intFile(REPETITION.required, rowCount, [plainPage(rowCount, new Uint8Array(4), byteCount)]),
+    );
+    expect((await table.take([0])).faults[0]!.message).toContain(reason);
   });
 
   test('2^32 rows', async () => {

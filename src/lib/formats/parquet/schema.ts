@@ -2,6 +2,7 @@ import * as arrow from 'apache-arrow';
 import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
 import { AppError } from '../../errors';
 import { toBase64 } from '../../json/stringify';
+import { typeName } from '../../table/type-name';
 import { schemaFromMessage, schemaToMessage } from '../arrow/schema';
 import type { Footer, StoredColumn } from './footer';
 import { CONVERTED_JSON, ELEMENT, LOGICAL_JSON, PHYSICAL } from './format';
@@ -45,8 +46,13 @@ export function arrowSchema(decoder: ParquetDecoder, footer: Footer): arrow.Sche
   return new arrow.Schema(fields, metadata);
 }
 
-/** Makes the decoder give this column as exactly this field's type. */
-export function typeHint(column: StoredColumn, field: arrow.Field): string {
+/**
+ * Makes the decoder give this column as this field's type. Undefined where it does so anyway, which matters because it
+ * refuses a hint that is nested more than about 60 deep.
+ */
+export function typeHint(decoder: ParquetDecoder, column: StoredColumn, field: arrow.Field): string | undefined {
+  const plain = schemaFromMessage(decoder.schema(buildMiniFile({ columnCount: 1, elements: column.elements })));
+  if (typeName(plain.fields[0]!.type) === typeName(field.type)) return undefined;
   const name = new ThriftStruct(column.elements[0]!).string(ELEMENT.name);
   return toBase64(schemaToMessage(new arrow.Schema([field.clone({ name })])));
 }

@@ -44,7 +44,7 @@ test('configs and splits are those of datasets, on chosen and on random folders'
       random.map((paths) => [paths.join(', '), Object.fromEntries(paths.map((file) => [file, '']))]),
     ),
   };
-  const expected = await python<Record<string, Resolved | null>>('datasets/resolve.py', { input: folders });
+  const expected = await python<Record<string, Resolved | null>>('shards/resolve.py', { input: folders });
   const accepted = Object.keys(folders).filter((key) => expected[key]);
   expect(accepted.length).toBeGreaterThan(80);
   for (const key of accepted) expect(await resolveFolder(folders[key]!), key).toEqual(expected[key]);
@@ -54,7 +54,7 @@ test('a save_to_disk folder has the splits, values and features that load_from_d
   const folder = mkdtempSync(join(tmpdir(), 'batchglass-saved-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const env = { HF_HOME: join(folder, '.home'), HF_HUB_OFFLINE: '1' };
-  const expected = await python<Record<string, Cells>>('datasets/save_folder.py', { args: [folder], env });
+  const expected = await python<Record<string, Cells>>('shards/save_folder.py', { args: [folder], env });
   const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) =>
     statSync(join(folder, path)).isFile(),
   );

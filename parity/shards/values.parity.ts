@@ -11,13 +11,13 @@ import { hasTestData, testDataPath } from '../../testing/test-data';
 const folder = mkdtempSync(join(tmpdir(), 'batchglass-formats-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const written = await python<string[]>('datasets/write_files.py', { args: [folder] });
+const written = await python<string[]>('shards/write_files.py', { args: [folder] });
 const published = (hasTestData ? ['parquet-testing', 'datasets'] : [])
   .flatMap((name) =>
     readdirSync(testDataPath(name), { recursive: true }).map((path) => testDataPath(name, String(path))),
   )
   .filter((path) => path.endsWith('.parquet'));
-const expected = await python<Record<string, Cells>>('datasets/values.py', { input: [...written, ...published] });
+const expected = await python<Record<string, Cells>>('shards/values.py', { input: [...written, ...published] });
 // Spark overflowed in writing this file's last value. Its notes in parquet-testing give the year, which pyarrow misses.
 expected[testDataPath('parquet-testing/int96_from_spark.parquet')]?.a?.splice(-1, 1, '"+290000-12-30T23:00:00.000000"');
 

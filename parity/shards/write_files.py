@@ -105,6 +105,10 @@ def write_matrix(folder: Path) -> None:
     pq.write_table(types, folder / "types-paged.parquet", data_page_size=1, write_batch_size=7, row_group_size=50)
     pq.write_table(types, folder / "types-bare.parquet", store_schema=False)
     pq.write_table(pages.slice(0, 0), folder / "no-rows.parquet")
+    deep: Any = 1
+    for level in range(80):
+        deep = {"a": deep} if level % 8 else [deep]
+    pq.write_table(pa.table({"deep": [deep, None]}), folder / "deep.parquet", store_schema=False)
     views = pa.table({"views": pa.array([[1], None, [], [2, 3]], pa.list_view(pa.int8()))})
     pq.write_table(
         views.append_column("numbers", pa.array([5, None, 5, 7]).dictionary_encode()), folder / "restored.parquet"

@@ -21,6 +21,8 @@ const matrix = (page: Page) => page.getByRole('application', { name: /^Token mat
 const bytes = (text: string) => [...Buffer.from(text)];
 const texts = (...all: (string | null)[]) => all.map((text) => ({ text }));
 
+test.beforeEach(({ page }) => page.addInitScript(() => Object.assign(window, { showSaveFilePicker: undefined })));
+
 async function useToy(page: Page, options?: ToyOptions): Promise<void> {
   await openFiles(page, ...Object.entries(toyFiles(options)).map(([name, content]) => ({ name, content })));
   await expect(page.getByRole('button', { name: /^Tokenizer.*tokenizer\.json/ })).toBeVisible();

@@ -10,6 +10,7 @@ import { exportBatches } from '../src/lib/sequences/export-batches';
 import { sequenceFigures } from '../src/lib/sequences/figures';
 import { FINDING_IDS } from '../src/lib/sequences/findings';
 import { FLAG } from '../src/lib/sequences/flags';
+import { groupLikeRows } from '../src/lib/sequences/like-rows';
 import { orderRows } from '../src/lib/sequences/order';
 import { planSequences } from '../src/lib/sequences/plan';
 import { findNamedTokens, toRules } from '../src/lib/sequences/rules';
@@ -51,6 +52,7 @@ export async function runSequences({ rows, tokenizer: source, text: textRecipe, 
   }
   const scan = concatScans([counter.finish()], documentsPerRow(text));
   const rowIds = orderRows(table.status().rowCount, undefined, rules);
+  const like = groupLikeRows(scan, rowIds);
   const documents = new DocumentCache(table, tokenizer, text);
 
   async function exportRank(rank: number): Promise<Sequence[]> {
@@ -65,8 +67,15 @@ export async function runSequences({ rows, tokenizer: source, text: textRecipe, 
   }
 
   return {
-    ...{ table, tokenizer, text, rules, scan, rowIds, documents, exportRank },
-    figures: { ...auditRows(scan, rowIds, rules), ...sequenceFigures(scan, rowIds, rules) },
+    table,
+    tokenizer,
+    text,
+    rules,
+    scan,
+    rowIds,
+    documents,
+    exportRank,
+    figures: { ...auditRows(scan, like, rules), ...sequenceFigures(scan, rowIds, like, rules) },
     findings: Array.from(findingsByRow(scan, rules), (flags) => FINDING_IDS.filter((id) => flags & FLAG[id])),
     sequences: await exportRank(rules.rank),
   };

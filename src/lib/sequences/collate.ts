@@ -1,5 +1,5 @@
 import { AppError } from '../errors';
-import type { Piece, SequenceLayout } from './layout';
+import type { Piece, SequenceLayout } from './batch';
 import type { Rules } from './rules';
 import { separatesDocuments } from './settings';
 
@@ -37,11 +37,11 @@ function writeIds(target: Int32Array, piece: Piece, ids: Uint32Array, rules: Rul
 
 function writeLabels(labels: Int32Array, ids: Int32Array, { start, end, frame, lossSpans }: Piece, rules: Rules): void {
   if (rules.loss === 'all') return labels.set(ids);
-  for (let at = 0; at < lossSpans.length; at += 2) {
-    const spanStart = Math.max(lossSpans[at]!, frame[0]);
+  for (const span of lossSpans) {
+    const spanStart = Math.max(span[0], frame[0]);
     if (spanStart >= frame[1]) continue;
     // Closing special tokens are learned if the token before them is.
-    const to = lossSpans[at + 1]! >= frame[1] ? end : Math.min(end, lossSpans[at + 1]!);
+    const to = span[1] >= frame[1] ? end : Math.min(end, span[1]);
     const from = Math.max(spanStart, start);
     if (from < to) labels.set(ids.subarray(from - start, to - start), from - start);
   }

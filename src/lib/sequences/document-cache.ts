@@ -3,7 +3,7 @@ import { columnsToRead, type TextPlan } from '../text/text-plan';
 import type { Tokenizer } from '../tokenizer/types';
 import type { IdsOf } from './collate';
 import { rowEncoder, type RowEncoder } from './documents';
-import type { SequenceLayout } from './layout';
+import type { SequenceLayout } from './batch';
 import { takeCells } from './read-cells';
 
 /** 32 MB of ids. Each row counts as some more, for the objects that hold it. */

@@ -2,7 +2,7 @@ import { Field, Int32, Int8, List, makeData, Schema, type RecordBatch } from 'ap
 import { batchOf } from '../table/gather';
 import { collate, TENSOR_NAMES, type Tensors } from './collate';
 import type { DocumentCache } from './document-cache';
-import { layOutBatch, type SequenceLayout } from './layout';
+import { layOutBatch, type SequenceLayout } from './batch';
 import type { Plan } from './plan';
 import type { Rules } from './rules';
 import type { TokenScan } from './scan';

@@ -1,9 +1,12 @@
-import { lossCounter } from './loss';
-import { paddedWidth } from './order';
-import { frameOf, planSequences, type Plan } from './plan';
-import type { Rules } from './rules';
-import type { TokenScan } from './scan';
-import { separatesDocuments } from './settings';
+import { IntList } from './int-list';
+import type { LikeRows } from './like-rows';
+import { Loss } from './loss';
+import { groupByLength, lengthGroupSize, paddedWidth } from './order';
+import { frameOf } from './plan';
+import { specialCountOf, type Rules } from './rules';
+import { concatInts, type TokenScan } from './scan';
+import { isPacking, separatesDocuments } from './settings';
+import { checkPieceCount, layOut, type SequenceSink } from './strategies';
 import { Trimmer } from './trim';
 
 /** One pass over the rows, all ranks together. */
@@ -17,10 +20,10 @@ export interface SequenceFigures {
 }
 
 /** The tokens of every batch of every rank, padding included. */
-function countCells({ lengths, order }: Plan, rules: Rules): number {
-  if (rules.padding === 'length') return lengths.length * rules.length;
+function countCells(lengths: Int32Array, rules: Rules): number {
+  const order = rules.groupByLength ? groupByLength(lengths, lengthGroupSize(rules)) : undefined;
   const { ranks } = rules;
-  const step = ranks * (rules.padding === 'none' ? 1 : rules.batchSize);
+  const step = ranks * rules.batchSize;
   let cells = 0;
   for (let stepStart = 0; stepStart < lengths.length; stepStart += step) {
     const stepEnd = Math.min(stepStart + step, lengths.length);
@@ -35,34 +38,87 @@ function countCells({ lengths, order }: Plan, rules: Rules): number {
   return cells;
 }
 
-function countTrained(scan: TokenScan, { documents, starts, ends }: Plan, rules: Rules, realTokens: number): number {
-  const masksFirst = separatesDocuments(rules.strategy);
-  if (rules.loss === 'all') return masksFirst ? realTokens - documents.length : realTokens;
-  const countLoss = lossCounter(scan, rules.loss);
-  const trimmer = new Trimmer(scan, rules);
-  let trained = 0;
-  for (let piece = 0; piece < documents.length; piece++) {
-    const document = documents[piece]!;
-    const end = ends[piece]!;
-    const start = starts[piece]! + (masksFirst ? 1 : 0);
-    trimmer.read(document);
-    const frame = frameOf(starts[piece]!, end, trimmer, rules);
-    trained += countLoss(document, Math.max(start, frame[0]), Math.min(end, frame[1]));
-    // Closing special tokens are learned if the token before them is.
-    const closing = end - Math.max(start, frame[1]);
-    if (closing > 0 && frame[1] > frame[0]) trained += closing * countLoss(document, frame[1] - 1, frame[1]);
+/** Counts sequences without keeping them. */
+class Tally implements SequenceSink {
+  sequenceCount = 0;
+  realTokens = 0;
+  trainedTokens = 0;
+  /** Kept only where a batch's width depends on them. */
+  readonly lengths: IntList | undefined;
+  /** With weights: where each row's lengths start. */
+  readonly rowStarts = new IntList();
+  #pieceCount = 0;
+  #weight = 1;
+  readonly #weights: Int32Array | undefined;
+  readonly #rules: Rules;
+  readonly #loss: Loss | undefined;
+  readonly #trimmer: Trimmer;
+  readonly #hasSpecials: boolean;
+  /** The tokens at the start of each piece that are never a target. */
+  readonly #maskedCount: number;
+
+  constructor(scan: TokenScan, rules: Rules, weights: Int32Array | undefined) {
+    this.#weights = weights;
+    this.lengths = rules.padding === 'longest' || rules.padding === 'multiple' ? new IntList() : undefined;
+    this.#rules = rules;
+    this.#loss = rules.loss === 'all' ? undefined : new Loss(scan, rules);
+    this.#trimmer = new Trimmer(scan, rules);
+    this.#hasSpecials = specialCountOf(rules) > 0;
+    this.#maskedCount = separatesDocuments(rules.strategy) ? 1 : 0;
   }
-  return trained;
+
+  wantsRow(position: number): boolean {
+    if (this.#weights) this.#weight = this.#weights[position]!;
+    if (this.#weights && this.lengths) this.rowStarts.push(this.lengths.length);
+    return true;
+  }
+
+  addPiece(document: number, start: number, end: number): void {
+    const first = start + this.#maskedCount;
+    let trained = end - first;
+    if (this.#loss && this.#hasSpecials) trained = this.#countFramed(this.#loss, document, start, end);
+    else if (this.#loss) trained = this.#loss.countIn(document, first, end);
+    this.trainedTokens += this.#weight * trained;
+    checkPieceCount((this.#pieceCount += this.#weight));
+  }
+
+  endSequence(length: number): void {
+    this.sequenceCount += this.#weight;
+    this.realTokens += this.#weight * length;
+    this.lengths?.push(length);
+  }
+
+  /** Opening special tokens are not learned, and closing ones are if the token before them is. */
+  #countFramed(loss: Loss, document: number, start: number, end: number): number {
+    this.#trimmer.read(document);
+    const frame = frameOf(start, end, this.#trimmer, this.#rules);
+    const first = start + this.#maskedCount;
+    const closing = frame[1] > frame[0] ? Math.max(0, end - Math.max(first, frame[1])) : 0;
+    const inside = loss.countIn(document, Math.max(first, frame[0]), Math.min(end, frame[1]));
+    return closing > 0 ? inside + closing * loss.countIn(document, frame[1] - 1, frame[1]) : inside;
+  }
 }
 
-export function sequenceFigures(scan: TokenScan, rowIds: Uint32Array, rules: Rules): SequenceFigures {
-  const plan = planSequences(scan, rowIds, rules);
-  let realTokens = 0;
-  for (let sequence = 0; sequence < plan.lengths.length; sequence++) realTokens += plan.lengths[sequence]!;
-  return {
-    sequenceCount: plan.lengths.length,
-    realTokens,
-    paddingTokens: countCells(plan, rules) - realTokens,
-    trainedTokens: countTrained(scan, plan, rules, realTokens),
-  };
+/** The lengths of every row's sequences, from those of one row of each group. */
+function spreadLengths(lengths: Int32Array, { rowStarts, sequenceCount }: Tally, { groups }: LikeRows): Int32Array {
+  const starts = concatInts([rowStarts.view(), Int32Array.of(lengths.length)]);
+  const spread = new Int32Array(sequenceCount);
+  let next = 0;
+  for (let position = 0; position < groups.length; position++) {
+    const group = groups[position]!;
+    for (let at = starts[group]!; at < starts[group + 1]!; at++) spread[next++] = lengths[at]!;
+  }
+  return spread;
+}
+
+/** `like` groups the same rows. Only packing has to visit each of them, because there neighbours matter. */
+export function sequenceFigures(scan: TokenScan, rowIds: Uint32Array, like: LikeRows, rules: Rules): SequenceFigures {
+  const packs = isPacking(rules.strategy);
+  const tally = new Tally(scan, rules, packs ? undefined : like.weights);
+  layOut(scan, packs ? rowIds : like.rowIds, rules, tally);
+  const { sequenceCount, realTokens, trainedTokens } = tally;
+  const lengths = tally.lengths?.view();
+  const unbatched = rules.padding === 'length' ? sequenceCount * rules.length : realTokens;
+  const cells = lengths ? countCells(packs ? lengths : spreadLengths(lengths, tally, like), rules) : unbatched;
+  return { sequenceCount, realTokens, trainedTokens, paddingTokens: cells - realTokens };
 }

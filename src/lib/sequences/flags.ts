@@ -34,10 +34,10 @@ export const FINDING_BITS = STARTS_WITH_BOS - 1;
 
 /** Counts, for each finding, the rows that have it. */
 export class FlagCounter {
-  readonly #counts = new Float64Array(32);
+  readonly #counts = new Uint32Array(32);
 
-  add(flags: number): void {
-    for (let rest = flags; rest !== 0; rest &= rest - 1) this.#counts[Math.clz32(rest & -rest)]!++;
+  add(flags: number, rowCount: number): void {
+    for (let rest = flags; rest !== 0; rest &= rest - 1) this.#counts[Math.clz32(rest & -rest)]! += rowCount;
   }
 
   /** Only the findings that some row has. */

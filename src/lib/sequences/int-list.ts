@@ -1,11 +1,7 @@
 /** A growing list of 32-bit integers: a quarter of the memory of an array, and cheap to send to another worker. */
 export class IntList {
   length = 0;
-  #values: Int32Array<ArrayBuffer>;
-
-  constructor(capacity = 0) {
-    this.#values = new Int32Array(Math.max(16, capacity));
-  }
+  #values = new Int32Array(16);
 
   push(value: number): void {
     if (this.length === this.#values.length) {
@@ -14,6 +10,10 @@ export class IntList {
       this.#values = grown;
     }
     this.#values[this.length++] = value;
+  }
+
+  at(index: number): number {
+    return this.#values[index]!;
   }
 
   /** Shares the list's memory. */

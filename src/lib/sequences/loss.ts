@@ -1,39 +1,56 @@
 import type { Rules } from './rules';
 import { raggedStart, type TokenScan } from './scan';
+import { lesser } from './trim';
 
-/** Calls `visit` with each range of a document's body that the loss covers, in order. */
-export function forEachLossSpan(
-  scan: TokenScan,
-  document: number,
-  loss: Rules['loss'],
-  visit: (start: number, end: number) => void,
-): void {
-  const count = scan.counts[document]!;
-  if (loss === 'all') return visit(0, count + 1);
-  const byTurn = loss === 'assistant';
-  const spans = byTurn ? scan.turns.values : scan.answers;
-  const last = byTurn ? scan.turns.ends[document]! : 2 * document + 2;
-  for (let at = byTurn ? raggedStart(scan.turns, document) : 2 * document; at < last; at += 2) {
-    // An appended EOS is learned with the span that it closes.
-    visit(spans[at]!, spans[at + 1] === count ? count + 1 : spans[at + 1]!);
+/** Which tokens of a document's body the loss covers. An appended EOS is learned with the span that it closes. */
+export class Loss {
+  readonly #scan: TokenScan;
+  readonly #coversAll: boolean;
+  readonly #byTurn: boolean;
+  readonly #spans: Int32Array;
+
+  constructor(scan: TokenScan, { loss }: Rules) {
+    this.#scan = scan;
+    this.#coversAll = loss === 'all';
+    this.#byTurn = loss === 'assistant';
+    this.#spans = this.#byTurn ? scan.turns.values : scan.answers;
+  }
+
+  /** The ranges that it covers, in order. */
+  spansOf(document: number): [start: number, end: number][] {
+    if (this.#coversAll) return [[0, this.#scan.counts[document]! + 1]];
+    const spans: [number, number][] = [];
+    for (let at = this.#first(document); at < this.#past(document); at += 2)
+      spans.push([this.#spans[at]!, this.#endAt(document, at)]);
+    return spans;
+  }
+
+  /** How many tokens of this range it covers. */
+  countIn(document: number, start: number, end: number): number {
+    if (this.#coversAll) return end - lesser(start, end);
+    let total = 0;
+    for (let at = this.#first(document); at < this.#past(document); at += 2) {
+      total += overlap(start, end, this.#spans[at]!, this.#endAt(document, at));
+    }
+    return total;
+  }
+
+  #first(document: number): number {
+    return this.#byTurn ? raggedStart(this.#scan.turns, document) : 2 * document;
+  }
+
+  #past(document: number): number {
+    return this.#byTurn ? this.#scan.turns.ends[document]! : 2 * document + 2;
+  }
+
+  #endAt(document: number, at: number): number {
+    const end = this.#spans[at + 1]!;
+    return end === this.#scan.counts[document] ? end + 1 : end;
   }
 }
 
-/** Counts the tokens of a range of a document's body that the loss covers. */
-export function lossCounter(
-  scan: TokenScan,
-  loss: Rules['loss'],
-): (document: number, start: number, end: number) => number {
-  if (loss === 'all') return (_, start, end) => Math.max(0, end - start);
-  let [from, to, total] = [0, 0, 0];
-  const add = (start: number, end: number) => {
-    total += Math.max(0, Math.min(end, to) - Math.max(start, from));
-  };
-  return (document, start, end) => {
-    from = start;
-    to = end;
-    total = 0;
-    forEachLossSpan(scan, document, loss, add);
-    return total;
-  };
+/** The size of what two ranges share. */
+export function overlap(start: number, end: number, otherStart: number, otherEnd: number): number {
+  const to = lesser(end, otherEnd);
+  return to - lesser(to, start + otherStart - lesser(start, otherStart));
 }

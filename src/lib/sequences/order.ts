@@ -4,6 +4,9 @@ import type { Settings } from './settings';
 /** As in `transformers`: lengths are sorted within this many batches, so that an epoch is not one long ramp. */
 const BATCHES_PER_LENGTH_GROUP = 50;
 
+/** Counting beats comparing while there are no more possible lengths than this for each item. */
+const COUNTING_SORT_SPREAD = 32;
+
 /** The positions of `keys` from the least key to the greatest, ties in their own order. */
 function sortedPositions(keys: Uint32Array): Uint32Array {
   // Key and position share a 64-bit word, since a typed array sorts many times faster without a comparator.
@@ -17,8 +20,18 @@ function sortedPositions(keys: Uint32Array): Uint32Array {
   return keys.map((_, position) => halves[2 * position]!);
 }
 
-export const longestFirst = (lengths: Int32Array): Uint32Array =>
-  sortedPositions(new Uint32Array(lengths.length).map((_, position) => ~lengths[position]!));
+/** The positions of `lengths` from the longest to the shortest, ties in their own order. */
+export function longestFirst(lengths: Int32Array): Uint32Array {
+  const longest = lengths.reduce((most, length) => Math.max(most, length), 0);
+  if (longest > COUNTING_SORT_SPREAD * lengths.length)
+    return sortedPositions(Uint32Array.from(lengths, (length) => ~length));
+  const next = new Uint32Array(longest + 2);
+  for (let position = 0; position < lengths.length; position++) next[longest - lengths[position]! + 1]!++;
+  for (let key = 1; key < next.length; key++) next[key]! += next[key - 1]!;
+  const order = new Uint32Array(lengths.length);
+  for (let position = 0; position < lengths.length; position++) order[next[longest - lengths[position]!]!++] = position;
+  return order;
+}
 
 /** The view's rows that have been counted, in the order in which they are read. All rows without `viewRowIds`. */
 export function orderRows(

@@ -1,6 +1,6 @@
 import type { TokenizerInfo } from '../tokenizer/types';
 import { collate, firstColumnOf, type IdsOf, type Tensors } from './collate';
-import type { SequenceLayout } from './layout';
+import type { SequenceLayout } from './batch';
 import type { Rules } from './rules';
 
 /** Tokens that were cut from one side of a sequence. */
@@ -54,12 +54,7 @@ function describe(sequence: SequenceLayout, idsOf: IdsOf, rules: Rules, cutShown
   };
 }
 
-export function previewBatch(
-  batch: SequenceLayout[],
-  idsOf: IdsOf,
-  rules: Rules,
-  info: TokenizerInfo,
-): BatchPreview {
+export function previewBatch(batch: SequenceLayout[], idsOf: IdsOf, rules: Rules, info: TokenizerInfo): BatchPreview {
   const tensors = collate(batch, idsOf, rules);
   const isSpecial = new Uint8Array(info.vocabSize);
   for (const { id, special } of info.addedTokens) isSpecial[id] = Number(special);

@@ -4,7 +4,7 @@ import { runSequences } from '../../../testing/sequences';
 import { TOY, toyTokenizer } from '../../../testing/toy-tokenizer';
 import { STRATEGIES } from '../recipe/sequences';
 import { collate } from './collate';
-import { layOutBatch, sequencesNeeded } from './layout';
+import { layOutBatch, sequencesNeeded } from './batch';
 import { lengthFitting, summarizeLengths } from './lengths';
 import { planSequences } from './plan';
 import { takeCells } from './read-cells';
@@ -17,7 +17,9 @@ const words = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '.', '!', 'é', '
 const cell = fc.option(words, { freq: 12 });
 const message = (role) => fc.record({ role: fc.constant(role), content: words }, { noNullPrototype: true });
 const exchange = fc.tuple(message('user'), message('assistant'));
-const rowsOf = (first, row) => fc.array(row, { maxLength: 14, size: 'max' }).map((rows) => [first, ...rows]);
+// Some rows repeat, so that figures count them by weight.
+const rowsOf = (first, row) =>
+  fc.array(row, { maxLength: 14, size: 'max' }).map((rows) => [first, ...rows, ...rows.slice(0, 3)]);
 
 const dataset = fc.oneof(
   fc.record({

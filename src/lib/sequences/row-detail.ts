@@ -6,7 +6,7 @@ import type { Tokenizer } from '../tokenizer/types';
 import { findingsByRow } from './audit';
 import { rowEncoder, type Document } from './documents';
 import { MAX_SHOWN_TOKENS } from './limits';
-import { forEachLossSpan } from './loss';
+import { Loss } from './loss';
 import type { DocumentText, RowCells } from './row-text';
 import type { Rules } from './rules';
 import type { TokenScan } from './scan';
@@ -89,9 +89,8 @@ function fatesOf(scan: TokenScan, part: number, rules: Rules): DetailToken['fate
   const body = Array.from({ length: bodyCount }, (_, at): DetailToken['fate'] =>
     at >= keptStart && at < keptEnd ? 'masked' : 'cut',
   );
-  forEachLossSpan(scan, part, rules.loss, (start, end) =>
-    body.fill('learned', Math.max(start, keptStart), Math.min(end, keptEnd)),
-  );
+  for (const [start, end] of new Loss(scan, rules).spansOf(part))
+    body.fill('learned', Math.max(start, keptStart), Math.min(end, keptEnd));
   const room = rules.strategy === 'bfd' ? rules.length - before - (keptEnd - keptStart) : after;
   const closing = rules.loss === 'all' ? 'learned' : (body[keptEnd - 1] ?? 'masked');
   const opening = rules.loss === 'all' ? 'learned' : 'masked';

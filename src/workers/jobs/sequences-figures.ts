@@ -1,6 +1,7 @@
 import { auditRows, findingsByRow, type Audit } from '../../lib/sequences/audit';
 import { sequenceFigures, type SequenceFigures } from '../../lib/sequences/figures';
 import { summarizeLengths, type AddedTokens, type LengthSummary } from '../../lib/sequences/lengths';
+import { groupLikeRows, type LikeRows } from '../../lib/sequences/like-rows';
 import type { Rules } from '../../lib/sequences/rules';
 import type { TokenScan } from '../../lib/sequences/scan';
 import type { Settings } from '../../lib/sequences/settings';
@@ -9,14 +10,24 @@ import type { JobContext } from '../protocol';
 
 export type Figures = Audit & SequenceFigures;
 
-export function lengths({ rows, input }: { rows: HeldRows; input: AddedTokens & Pick<Settings, 'shuffle' | 'seed'> }): LengthSummary {
+const likeRows = new WeakMap<Uint32Array, LikeRows>();
+
+export function lengths({
+  rows,
+  input,
+}: {
+  rows: HeldRows;
+  input: AddedTokens & Pick<Settings, 'shuffle' | 'seed'>;
+}): LengthSummary {
   const { scan, rowIds } = heldRows(rows, input);
   return summarizeLengths(scan, rowIds, input);
 }
 
 export function figures({ rows, input: rules }: { rows: HeldRows; input: Rules }): Figures {
   const { scan, rowIds } = heldRows(rows, rules);
-  return { ...auditRows(scan, rowIds, rules), ...sequenceFigures(scan, rowIds, rules) };
+  const like = likeRows.get(rowIds) ?? groupLikeRows(scan, rowIds);
+  likeRows.set(rowIds, like);
+  return { ...auditRows(scan, like, rules), ...sequenceFigures(scan, rowIds, like, rules) };
 }
 
 export function findings({ scan, rules }: { scan: TokenScan; rules: Rules }, { transfer }: JobContext): Uint32Array {

@@ -3,7 +3,7 @@ import { AppError } from '../../lib/errors';
 import { formatCount } from '../../lib/format';
 import { TENSOR_NAMES } from '../../lib/sequences/collate';
 import { DocumentCache } from '../../lib/sequences/document-cache';
-import { layOutBatch, rankSequenceCount, sequencesNeeded } from '../../lib/sequences/layout';
+import { layOutBatch, rankSequenceCount, sequencesNeeded } from '../../lib/sequences/batch';
 import { MAX_PREVIEW_TOKENS } from '../../lib/sequences/limits';
 import { planSequences } from '../../lib/sequences/plan';
 import { previewBatch, type BatchPreview } from '../../lib/sequences/preview';

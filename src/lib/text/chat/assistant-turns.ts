@@ -32,7 +32,8 @@ function deriveTurns(template: ChatTemplate, messages: ValueMap[], whole: string
   for (const [at, message] of messages.entries()) {
     if (message.get('role') !== 'assistant') continue;
     const prompt = template.render(messages.slice(0, at), true).text;
-    const answered = template.render(messages.slice(0, at + 1), false).text;
+    const isWhole = at === messages.length - 1 && !template.prompts;
+    const answered = isWhole ? whole : template.render(messages.slice(0, at + 1), false).text;
     if (!whole.startsWith(prompt) || !answered.startsWith(prompt) || prompt.length < (turns.at(-1) ?? 0))
       return undefined;
     const written = withoutTrailingHeader(answered.slice(prompt.length), prompt, specialToken);

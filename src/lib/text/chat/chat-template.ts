@@ -4,7 +4,7 @@ import type { Value, ValueMap } from '../../table/value';
 import type { TokenizerInfo } from '../../tokenizer/types';
 import { renderTemplate, type Rendered } from '../jinja/render';
 import { hasGenerationTags, parseTemplate } from '../jinja/syntax';
-import type { Item } from '../jinja/values';
+import { isTrue, type Item } from '../jinja/values';
 import type { ChatOptions } from '../text-plan';
 import { BUILT_IN_TEMPLATE, ownTemplate } from './built-in-template';
 
@@ -12,6 +12,8 @@ import { BUILT_IN_TEMPLATE, ownTemplate } from './built-in-template';
 export interface ChatTemplate {
   /** Whether it marks the assistant's text with `{% generation %}`. */
   tagged: boolean;
+  /** Whether the arguments ask for a generation prompt after every conversation. */
+  prompts: boolean;
   render: (messages: ValueMap[], addGenerationPrompt?: boolean) => Rendered;
 }
 
@@ -71,6 +73,7 @@ export function openChatTemplate(
     const { body, tagged } = variables.get('tools') === null ? plain : withTools;
     return {
       tagged,
+      prompts: isTrue(variables.get('add_generation_prompt')),
       render(messages, addGenerationPrompt) {
         const scope = new Map(variables).set('messages', messages);
         if (addGenerationPrompt !== undefined) scope.set('add_generation_prompt', addGenerationPrompt);

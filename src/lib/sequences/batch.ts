@@ -1,4 +1,4 @@
-import { forEachLossSpan } from './loss';
+import { Loss } from './loss';
 import { paddedWidth, rankShare } from './order';
 import { frameOf, type Plan } from './plan';
 import type { Rules } from './rules';
@@ -15,8 +15,8 @@ export interface Piece {
   start: number;
   end: number;
   frame: [start: number, end: number];
-  /** The starts and ends of the ranges that the loss covers. */
-  lossSpans: number[];
+  /** The ranges that the loss covers. */
+  lossSpans: [start: number, end: number][];
   /** The range of the body that is in some sequence, and the size of the body. */
   kept: [start: number, end: number];
   bodyCount: number;
@@ -34,9 +34,7 @@ export interface SequenceLayout {
 
 function describePiece(scan: TokenScan, plan: Plan, piece: number, rules: Rules, trimmer: Trimmer): Piece {
   const [document, start, end] = [plan.documents[piece]!, plan.starts[piece]!, plan.ends[piece]!];
-  const lossSpans: number[] = [];
   trimmer.read(document);
-  forEachLossSpan(scan, document, rules.loss, (from, to) => lossSpans.push(from, to));
   return {
     rowId: Math.floor(document / scan.documentsPerRow),
     part: document % scan.documentsPerRow,
@@ -44,7 +42,7 @@ function describePiece(scan: TokenScan, plan: Plan, piece: number, rules: Rules,
     start,
     end,
     frame: frameOf(start, end, trimmer, rules),
-    lossSpans,
+    lossSpans: new Loss(scan, rules).spansOf(document),
     kept: [trimmer.keptStart, trimmer.keptEnd],
     bodyCount: trimmer.bodyCount,
   };

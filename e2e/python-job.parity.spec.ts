@@ -162,7 +162,7 @@ test("both forms of an exported job give the page's sequences", async ({ page },
     }
   }
 
-  const env = { HF_HOME: testInfo.outputPath('hf-home') };
+  const env = { HOME: testInfo.outputPath('home'), HF_HOME: testInfo.outputPath('hf-home') };
   const results = await python('jobs/run_jobs.py', { input: { folder, scripts: [...expected.keys()] }, env });
   for (const [script, { sequences, exact }] of expected) {
     expect(exact ? results[script] : realTokens(results[script]), script).toEqual(

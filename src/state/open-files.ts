@@ -43,9 +43,8 @@ async function openFiles(
   if (tokenizer && data.length === 0 && !dataset) updateRecipe('view', { name: 'tokenize' });
 
   if (data.length > 0 && allLogs && dataset && table?.kind === 'eval') {
-    // Another run joins those that are open, to be compared with them. One of the same name takes its place.
-    const joined = [...table.descriptor.files.filter((file) => !data.some(({ path }) => path === file.path)), ...data];
-    await openDataset({ name: `${joined.length} logs`, origin, files: joined, loose: true, source: {} });
+    // Another run joins those that are open, to be compared with them.
+    await (await import('./evals')).addLogs(data, origin);
   } else if (data.length > 0) {
     const title = name || (data.length === 1 ? data[0]!.path : `${data[0]!.path} and ${data.length - 1} more`);
     await openDataset({ name: title, origin, files: data, notes, loose });

@@ -19,7 +19,8 @@ from inspect_ai.scorer import Score, accuracy, includes, mean, scorer, stderr
 from inspect_ai.solver import generate, solver, use_tools
 from inspect_ai.tool import ToolError, tool
 
-PIXEL = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+PIXEL_PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+PIXEL = "data:image/png;base64," + PIXEL_PNG
 # Longer than a summary keeps, and with all that JSON has to escape.
 LONG_TEXT = 'A "quoted" \\ line, {with} [marks]: é 世界 🙂\n' * 200 + "the far end"
 

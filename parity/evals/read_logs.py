@@ -1,6 +1,6 @@
 """Prints what `read_eval_log` and the `datasets` loader make of each log named on standard input.
 
-Inspect fills in defaults as it reads. So our messages and scores go through its models too, and come back beside its own.
+Inspect fills in defaults as it reads. So our samples go through its models too, and come back beside its own.
 """
 
 import json

@@ -12,9 +12,9 @@ import { SideBySide } from './SideBySide';
 import { spellChange, spellEstimate } from './spell';
 
 const TROUBLES: [Ending, string][] = [
-  ['error', 'With an error'],
-  ['token limit', 'With a token-limit stop'],
-  ['other limit', 'With another limit'],
+  ['error', 'Error'],
+  ['token limit', 'Token limit'],
+  ['other limit', 'Other limit'],
 ];
 /** The normal distribution's two-sided 95% point. */
 const Z_95 = 1.96;

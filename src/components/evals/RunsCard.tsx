@@ -45,9 +45,11 @@ function RunRow({ run, analysis }: { run: OpenRun; analysis?: Analysis }) {
   return (
     <tr>
       <th scope="row" className={styles.wraps}>
-        {side >= 0 && <Swatch side={side} />}
         <Button variant="link" onClick={() => showRows({ kind: 'oneOf', column: 'log', values: [run.path] })}>
-          {run.path}
+          <span>
+            {side >= 0 && <Swatch side={side} />}
+            {run.path}
+          </span>
         </Button>
         <div className="muted">
           {[run.task, run.created?.slice(0, 16).replace('T', ' ')].filter(Boolean).join(' · ')}
@@ -73,7 +75,11 @@ function RunRow({ run, analysis }: { run: OpenRun; analysis?: Analysis }) {
       </td>
       <td data-numeric>
         {computed ? spellEstimate(computed) : '…'}
-        {computed && computed.count > 0 && <div className="muted">{plural(computed.count, 'sample')}</div>}
+        {computed && computed.count > 0 && (
+          <div className="muted">
+            {analysis.runScores.get(run)}, {plural(computed.count, 'sample')}
+          </div>
+        )}
       </td>
       <td data-numeric>
         <Usage run={run} />
@@ -95,7 +101,7 @@ export function RunsCard({ runs, analysis }: { runs: OpenRun[]; analysis?: Analy
             <th>Status</th>
             <th data-numeric>Rows</th>
             <th>Recorded in the log</th>
-            <th data-numeric>Computed here{analysis?.score !== undefined && `: ${analysis.score}`}</th>
+            <th data-numeric>Computed here</th>
             <th data-numeric>Tokens in / out</th>
             <th data-numeric>Time</th>
           </tr>

@@ -1,6 +1,7 @@
 import { useCallback } from 'react';
+import { clipText } from '../../lib/cells/clip';
 import { endingOf } from '../../lib/evals/facts';
-import { scoreNumber } from '../../lib/evals/scores';
+import { scoreNumber, scoreValues } from '../../lib/evals/scores';
 import { asList, asMap, asNumber, asString, asText, valueAt } from '../../lib/evals/values';
 import { formatDuration, plural } from '../../lib/format';
 import type { Transcript } from '../../lib/formats/eval/log-set';
@@ -8,6 +9,7 @@ import type { Value } from '../../lib/table/value';
 import { readTranscript } from '../../state/evals';
 import { Badge, Notice } from '../ui/feedback';
 import { JsonTree } from '../ui/JsonTree';
+import { Inline } from '../ui/layout';
 import { LongText } from '../ui/LongText';
 import { useJob } from '../ui/useJob';
 import { Conversation } from './Conversation';
@@ -15,6 +17,9 @@ import { EventList } from './EventList';
 import { Fold } from './Fold';
 import styles from './transcript.module.css';
 
+const MAX_BADGE_CHARS = 24;
+/** The scores are repeated above the conversation, which can be very long. */
+const MAX_BADGES = 8;
 const DRAWN_FIELDS = new Set(['id', 'epoch', 'target', 'messages', 'scores', 'metadata', 'events', 'error']);
 
 function Entry({ name, value }: { name: string; value: Value }) {
@@ -29,9 +34,19 @@ function Entry({ name, value }: { name: string; value: Value }) {
   );
 }
 
+function ScoreBadge({ value, prefix = '' }: { value: Value; prefix?: string }) {
+  const number = scoreNumber(value);
+  return (
+    <Badge tone={number === 1 ? 'success' : number === 0 ? 'error' : undefined}>
+      {prefix}
+      {Number.isNaN(number) ? 'unscored' : clipText(asText(value), MAX_BADGE_CHARS)}
+    </Badge>
+  );
+}
+
 function Score({ name, score }: { name: string; score: Value }) {
   const value = valueAt(score, 'value');
-  const number = scoreNumber(value);
+  const isShort = typeof value !== 'object' && asText(value).length <= MAX_BADGE_CHARS;
   const others = Array.from(asMap(score)).filter(
     ([key, item]) => key !== 'value' && !(Array.isArray(item) && !item.length),
   );
@@ -39,14 +54,10 @@ function Score({ name, score }: { name: string; score: Value }) {
     <section aria-label={`Score ${name}`} className={styles.score}>
       <div className={styles.scoreHead}>
         <strong>{name}</strong>
-        {typeof value !== 'object' && (
-          <Badge tone={number === 1 ? 'success' : number === 0 ? 'error' : undefined}>
-            {Number.isNaN(number) ? 'unscored' : asText(value)}
-          </Badge>
-        )}
+        {isShort && <ScoreBadge value={value} />}
       </div>
       <dl className={styles.entries}>
-        {typeof value === 'object' && <Entry name="value" value={value} />}
+        {!isShort && <Entry name="value" value={value} />}
         {others.map(([key, item]) => (
           <Entry key={key} name={key} value={item} />
         ))}
@@ -112,6 +123,11 @@ function Loaded({ transcript }: { transcript: Transcript }) {
         </strong>
         <span className="muted">{summary(transcript)}</span>
       </p>
+      <Inline gap={4}>
+        {Array.from(scoreValues(field('scores')), ([name, value]) => (
+          <ScoreBadge key={name} prefix={`${name}: `} value={value} />
+        )).slice(0, MAX_BADGES)}
+      </Inline>
       <EndingNotice sample={sample} />
       <Conversation messages={messages.length > 0 ? messages : asked} />
       <dl className={styles.entries}>

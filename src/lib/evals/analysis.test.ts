@@ -90,6 +90,14 @@ test('a histogram holds every row once', async () => {
   expect(scoreDistribution([rows], 'match').map(({ counts }) => counts[0])).toEqual([2, 2, 2, 2, 2, 2, 2, 2, 2, 3]);
 });
 
+test('a run outside the comparison that lacks the chosen score is judged by its own', async () => {
+  const other = evalLog('c.eval', [sample(1, 'C', { scores: { judge: { value: 'I' } } })], header('mock/one', 'essay'));
+  const { score, rows } = await (
+    await openLogs(evalLog('a.eval', [sample(1, 'C')]), evalLog('b.eval', [sample(1)]), other)
+  ).analysis();
+  expect([score, rows.map(({ outcome }) => outcome)]).toEqual(['match', ['correct', 'unscored', 'wrong']]);
+});
+
 describe('comparing', () => {
   const before = [
     ...epochs(1, 'C', 'I'),

@@ -10,6 +10,8 @@ export interface Analysis {
   scores: string[];
   /** Absent if no sample has a score. */
   score?: string;
+  /** `score`, but for a run that lacks it and is not being compared: that one is judged by its own first score. */
+  runScores: Map<OpenRun, string | undefined>;
   /** By row id. */
   rows: ScoredRow[];
   allSides: Side[];
@@ -25,8 +27,22 @@ export function analyze(runs: readonly OpenRun[], facts: readonly SampleFacts[],
   const [first = [], second = first] = chosen.map((side) => scoreNames(side.runs, rowsOf(side.runs, facts)));
   const likeliest = first.find((name) => second.includes(name)) ?? first[0] ?? scores[0];
   const score = scores.find((name) => name === settings.score) ?? likeliest;
-  const rows = scoreRows(runs, facts, score, settings.skipLimited);
+  const scoreOfRun = (run: OpenRun) => {
+    const own = scoreNames([run], rowsOf([run], facts));
+    const compared = chosen.some((side) => side.runs.includes(run));
+    return compared || own.some((name) => name === score) ? score : own[0];
+  };
+  const runScores = new Map(runs.map((run) => [run, scoreOfRun(run)]));
+  const rows = scoreRows(runScores, facts, settings.skipLimited);
   const sides = chosen.map((side) => ({ ...side, rows: rowsOf(side.runs, rows) }));
   const [baseline, candidate] = sides;
-  return { scores, score, rows, allSides, sides, comparison: candidate && compareRuns(baseline!.rows, candidate.rows) };
+  return {
+    scores,
+    score,
+    runScores,
+    rows,
+    allSides,
+    sides,
+    comparison: candidate && compareRuns(baseline!.rows, candidate.rows),
+  };
 }

@@ -34,7 +34,7 @@ export function groupableFields(facts: readonly SampleFacts[]): string[] {
   return Array.from(values.keys()).sort((a, b) => unhelpful(a) - unhelpful(b));
 }
 
-const round = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
+const round = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
 export const spellRange = ({ min, max }: Bin): string => (min === max ? round(min) : `${round(min)} – ${round(max)}`);
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -68,7 +68,13 @@ export function groupScores(sides: readonly ScoredRow[][], by: string): { groups
       })
     : kept
         .sort(inOrder)
-        .map((own) => group(String(own), (value) => value === own, { kind: 'oneOf', ...target, values: [own] }));
+        .map((own) =>
+          group(typeof own === 'number' ? round(own) : String(own), (value) => value === own, {
+            kind: 'oneOf',
+            ...target,
+            values: [own],
+          }),
+        );
   const without = group('(none)', (value) => value === undefined);
   if (without.estimates.some(({ count }) => count > 0)) groups.push(without);
   return { groups, omittedCount: ranged ? 0 : values.length - kept.length };

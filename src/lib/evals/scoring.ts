@@ -46,26 +46,30 @@ function outcomeOf({ ending }: SampleFacts, scored: boolean, grade: Outcome | un
   return grade ?? (scored ? 'scored' : 'unscored');
 }
 
-/** Every row, by row id. */
+/** Whether any of a score's values is a number, and whether all that are mean right, partly right or wrong. */
+function scaleOf(allFacts: readonly SampleFacts[], score: string | undefined): { numeric: boolean; graded: boolean } {
+  const numbers = score === undefined ? [] : allFacts.flatMap((facts) => facts.scores.get(score)?.number ?? []);
+  return { numeric: numbers.length > 0, graded: numbers.every((number) => GRADES.has(number)) };
+}
+
+/** Every row, by row id, each under the score of its run. */
 export function scoreRows(
-  runs: readonly OpenRun[],
+  runScores: ReadonlyMap<OpenRun, string | undefined>,
   allFacts: readonly SampleFacts[],
-  score: string | undefined,
   skipLimited = false,
 ): ScoredRow[] {
-  const scoreOf = (facts: SampleFacts) => (score === undefined ? undefined : facts.scores.get(score));
-  const numbers = allFacts.map((facts) => scoreOf(facts)?.number).filter((number) => number !== undefined);
-  const graded = numbers.every((number) => GRADES.has(number));
-  return runs.flatMap(({ task, rowStart, rowEnd }) =>
-    allFacts.slice(rowStart, rowEnd).map((facts, index) => {
-      const fact = scoreOf(facts);
+  const scales = new Map(Array.from(new Set(runScores.values()), (score) => [score, scaleOf(allFacts, score)]));
+  return Array.from(runScores).flatMap(([{ task, rowStart, rowEnd }, score]) => {
+    const { numeric, graded } = scales.get(score)!;
+    return allFacts.slice(rowStart, rowEnd).map((facts, index) => {
+      const fact = score === undefined ? undefined : facts.scores.get(score);
       // Among numbers, Inspect counts any other value as 0. A score that is never a number has no mean.
-      const number = fact && numbers.length > 0 ? (fact.number ?? 0) : undefined;
+      const number = fact && numeric ? (fact.number ?? 0) : undefined;
       const limited = facts.ending === 'token limit' || facts.ending === 'other limit';
       const outcome = outcomeOf(facts, fact !== undefined, graded ? GRADES.get(number) : undefined);
       return { rowId: rowStart + index, task, facts, value: skipLimited && limited ? undefined : number, outcome };
-    }),
-  );
+    });
+  });
 }
 
 /** Where a score is not a grade, only 0 or less is a failure. */

@@ -28,8 +28,9 @@ test('the marks do not depend on where the chunks end', () => {
     }
     return marks;
   };
-  const agree = (items: unknown[], size: number) =>
-    void expect(marksOf(encode(items), size)).toEqual(marksOf(encode(items), Infinity));
+  const agree = (items: unknown[], size: number) => {
+    expect(marksOf(encode(items), size)).toEqual(marksOf(encode(items), Infinity));
+  };
   fc.assert(fc.property(values, fc.integer({ min: 1, max: 7 }), agree), { seed: 2 });
 });
 

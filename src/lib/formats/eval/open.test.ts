@@ -39,7 +39,7 @@ describe('order and ids', () => {
         ids.map((id) => sample(id)),
       ),
     );
-    expect(column('id').toSorted()).toEqual(ids.toSorted());
+    expect(column('id')).toEqual(['../up', '007', 'HumanEval/0', 'a_epoch_1/b', 'x_epoch_2']);
     expect(column('input')).toEqual(column('id').map((id) => `Question ${String(id)}`));
     expect((await openLogs(evalLog('run.eval', [sample('10'), sample('9')]))).column('id')).toEqual(['9', '10']);
   });

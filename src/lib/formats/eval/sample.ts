@@ -9,8 +9,10 @@ import type { SampleResult, StoredSample } from './log';
 /** `tc://` is the older spelling. */
 const REFERENCE = /^(?:attachment|tc):\/\//;
 const HOLDS_REFERENCE = /"(?:attachment|tc):\\?\/\\?\//;
+/** What model events share. Some versions wrote the two pools as fields of their own. */
+const POOL_FIELDS = ['events_data', 'message_pool', 'call_pool'];
 /** The fields in which Inspect moves long text and images into `attachments`. */
-const CONDENSED = new Set(['input', 'messages', 'output', 'events', 'events_data', 'error_retries']);
+const CONDENSED = new Set(['input', 'messages', 'output', 'events', 'error_retries', ...POOL_FIELDS]);
 
 /** Runs a reader of one sample, and turns its failure into that sample's fault. */
 export function trySample(subject: string, place: string, read: () => StoredSample): SampleResult {
@@ -63,8 +65,15 @@ export class Sample {
 
   /** Every field, with the pooled inputs and requests of model events put back. */
   whole(): ValueMap {
-    const names = Array.from(this.#fields.keys()).filter((name) => name !== 'attachments' && name !== 'events_data');
-    const pools = this.get('events_data');
+    const names = Array.from(this.#fields.keys()).filter(
+      (name) => name !== 'attachments' && !POOL_FIELDS.includes(name),
+    );
+    const pools =
+      this.get('events_data') ??
+      new Map([
+        ['messages', this.get('message_pool')],
+        ['calls', this.get('call_pool')],
+      ]);
     for (const event of asList(this.get('events'))) if (event instanceof Map) unpool(event, pools);
     return new Map(names.map((name) => [name, this.get(name)]));
   }

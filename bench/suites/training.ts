@@ -1,5 +1,5 @@
-// One Chromium worker against one native thread. Memory is the growth of the process's peak: ours includes the corpus,
-// which the worker holds, and the peer's does not.
+// One Chromium worker against one native thread. Neither side is timed while it parses the corpus's JSON. Memory is the
+// growth of the process's peak, which for ours includes that parsing, and for a peer does not.
 import { statSync } from 'node:fs';
 import { formatBytes, formatCount } from '../../src/lib/format';
 import type { TrainingSettings } from '../../src/lib/recipe/training';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { dirname, parse, resolve } from 'node:path';
 import { rowHash } from '../../src/lib/random';
 import { benchmarkCorpus } from '../corpus';
 
@@ -15,25 +15,26 @@ export async function benchmarkTexts(): Promise<string[]> {
   return lines.map((line) => (JSON.parse(line) as { text: string }).text);
 }
 
-async function cached(name: string, texts: (corpus: string[]) => Iterable<string>): Promise<string> {
+async function cached(suffix: string, texts: (corpus: string[]) => Iterable<string>): Promise<string> {
+  const name = `${parse(await benchmarkCorpus()).name}-${suffix}.jsonl`;
   const path = resolve(import.meta.dirname, '../../.cache/bench', name);
   if (existsSync(path)) return path;
   const corpus = await benchmarkTexts();
   function* lines() {
     for (const text of texts(corpus)) yield `${JSON.stringify({ text })}\n`;
   }
+  await mkdir(dirname(path), { recursive: true });
   await writeFile(`${path}.partial`, lines());
   await rename(`${path}.partial`, path);
   return path;
 }
 
 /** Every 11th document, about 8 MB, for the references that take minutes on the whole. */
-export const smallCorpus = () =>
-  cached('corpus-small.jsonl', (corpus) => corpus.filter((_, index) => index % 11 === 0));
+export const smallCorpus = () => cached('small', (corpus) => corpus.filter((_, index) => index % 11 === 0));
 
 /** 1 GB of text: the corpus over and over, with new words each time. */
 export const largeCorpus = () =>
-  cached('corpus-1gb.jsonl', function* (corpus) {
+  cached('1gb', function* (corpus) {
     let [byteCount, wordCount] = [0, 0];
     const respell = (word: string) =>
       ++wordCount % RESPELLING_INTERVAL

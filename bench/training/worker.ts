@@ -14,26 +14,29 @@ export interface TrainingResult {
   tokens: string[];
 }
 
-async function readTexts(file: Blob): Promise<TextBatch[]> {
-  const batches: TextBatch[] = [];
+async function* readTexts(file: Blob): AsyncGenerator<TextBatch> {
   for (let start = 0; start < file.size;) {
     const chunk = new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer());
     const end = chunk.lastIndexOf(NEWLINE);
     const lines = decodeUtf8(chunk.subarray(0, end < 0 ? undefined : end)).split('\n');
-    batches.push(toTextBatch(lines.map((line) => (JSON.parse(line) as { text: string }).text)));
+    yield toTextBatch(lines.map((line) => (JSON.parse(line) as { text: string }).text));
     start += end < 0 ? chunk.length : end + 1;
   }
-  return batches;
 }
 
-/** Timed from texts in memory to finished files, with the compiling of the WASM modules included. */
+/** Times everything from compiling the WASM modules to the finished files, except reading the JSON Lines. */
 export async function timeTraining(settings: Partial<TrainingSettings>, [file]: File[]): Promise<TrainingResult> {
-  const batches = await readTexts(file!);
-  const startMs = performance.now();
+  let seconds = 0;
+  async function timed<Result>(work: () => Result): Promise<Awaited<Result>> {
+    const startMs = performance.now();
+    const result = await work();
+    seconds += (performance.now() - startMs) / 1000;
+    return result;
+  }
   const options = resolveTraining(settings);
-  const counter = await openWordCounter(options);
-  for (const batch of batches) counter.add(batch);
-  const model = await train(counter.finish(), options);
-  await exportTokenizer(model, { name: 'benchmark' });
-  return { seconds: (performance.now() - startMs) / 1000, tokens: model.tokens };
+  const counter = await timed(() => openWordCounter(options));
+  for await (const batch of readTexts(file!)) await timed(() => counter.add(batch));
+  const model = await timed(() => train(counter.finish(), options));
+  await timed(() => exportTokenizer(model, { name: 'benchmark' }));
+  return { seconds, tokens: model.tokens };
 }

@@ -38,7 +38,7 @@ def build_pre_tokenizer(options: Options) -> Any:
     split = options["split"]
     patterns = {"llama3": LLAMA3, "smiles": SMILES, "regex": options["pattern"]}
     named = {"whitespace": "Whitespace", "metaspace": "Metaspace", "bert": "BertPreTokenizer"}
-    stages = []
+    stages: list[Any] = []
     if split in patterns:
         stages.append(pre_tokenizers.Split(Regex(patterns[split]), "isolated"))
     if split in named:

@@ -34,7 +34,7 @@ async function expectEqual(model: TrainedModel, reference: Reference, probes: st
   for (const [index, probe] of probes.entries()) {
     const { ids } = tokenizer.encode(probe, { addSpecialTokens: false });
     expect(createHash('sha1').update(ids).digest('hex'), `the ids of text ${index}`).toBe(reference.idDigests[index]);
-    if (isLossless) expect(tokenizer.decode(ids) === probe, `the round trip of text ${index}`).toBe(true);
+    expect(!isLossless || tokenizer.decode(ids) === probe, `the round trip of text ${index}`).toBe(true);
   }
 }
 

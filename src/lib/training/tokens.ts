@@ -5,6 +5,9 @@ import type { TrainingOptions } from '../recipe/training';
 import { decodeUtf8 } from '../text/text-batch';
 import { optionError } from './validate';
 
+/** By a UTF-8 byte's top four bits: none for a continuation byte, and two where a four-byte character starts. */
+const UTF16_UNITS_BY_HIGH_BITS = [1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 2];
+
 /** A growing vocabulary, in which a token that is added again keeps its first id. */
 export class TokenList {
   readonly tokens: string[] = [];
@@ -26,8 +29,19 @@ export class TokenList {
   }
 }
 
+/** Decodes the words together and slices the result, because a call to the decoder costs more than a word does. */
 export function wordStrings({ bytes, offsets, counts }: WordList): string[] {
-  return Array.from(counts, (_, index) => decodeUtf8(bytes.subarray(offsets[index], offsets[index + 1])));
+  const text = decodeUtf8(bytes);
+  // Damaged UTF-8 would throw the slices off.
+  if (text.includes('\ufffd'))
+    return Array.from(counts, (_, word) => decodeUtf8(bytes.subarray(offsets[word], offsets[word + 1])));
+  const words: string[] = [];
+  for (let word = 0, at = 0, end = 0; word < counts.length; word++) {
+    const start = end;
+    for (const wordEnd = offsets[word + 1]!; at < wordEnd; at++) end += UTF16_UNITS_BY_HIGH_BITS[bytes[at]! >> 4]!;
+    words.push(text.slice(start, end));
+  }
+  return words;
 }
 
 /** Each unit with its count in all places together: the commonest first, and on a tie the smallest. */

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { countTexts, countTokens, tokenizerOf, trainOn } from '../../../testing/training';
+import { TrainingInstance } from '../../wasm/training/instance';
 import { toTextBatch } from '../text/text-batch';
 import { openWordCounter } from './count';
 import { exportTokenizer } from './export/files';
@@ -81,6 +82,19 @@ describe('memory', () => {
     expect(counter.finish().totals.byteCount).toBeGreaterThan(4 * memoryBudgetBytes);
   });
 
+  test.each(['byte-bpe', 'sentencepiece-word', 'sentencepiece-unigram'])('%s works above 2 GB', async (model) => {
+    const expected = await trainOn(texts, { model, vocabSize: 400 });
+    const open = TrainingInstance.open.bind(TrainingInstance);
+    // Pages that are never touched cost nothing.
+    const spy = vi.spyOn(TrainingInstance, 'open').mockImplementation(async (budget) => {
+      const instance = await open(budget);
+      instance.wasm.allocateInput(2 ** 31);
+      return instance;
+    });
+    onTestFinished(() => spy.mockRestore());
+    expect(await trainOn(texts, { model, vocabSize: 400 })).toEqual(expected);
+  });
+
   test('counting stops at the budget', async () => {
     const counter = await openWordCounter(resolveTraining({ split: 'none' }), { memoryBudgetBytes });
     expect(() => counter.add(toTextBatch(distinct))).toThrow(/Train on a sample/);
@@ -93,6 +107,23 @@ describe('memory', () => {
 });
 
 describe('odd corpora', () => {
+  test('words that share a long start are ranked by their bytes', async () => {
+    const stems = ['a', 'a'.repeat(6), 'a'.repeat(13), 'é'.repeat(7), 'a'.repeat(300)];
+    const words = stems.flatMap((stem) => ['', '\0', '\0\0', 'b', 'ab', '\uff5e', '😀'].map((ending) => stem + ending));
+    const trained = await trainOn(words, { model: 'wordlevel', split: 'regex', pattern: '.+', minFrequency: 1 });
+    expect(trained.tokens.slice(4)).toEqual(words.toSorted((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))));
+  });
+
+  test.each(models)('%s survives damaged UTF-8', async (model) => {
+    const options = resolveTraining({ model });
+    const counter = await openWordCounter(options);
+    const damaged = Uint8Array.of(0x61, 0x62, 0x20, 0xe2, 0x96, 0x20, 0xff, 0xed, 0xa0, 0x80, 0x20, 0x80, 0xf7, 0xbf);
+    counter.add(toTextBatch([damaged, damaged, 'ab cd', 'ab cd']));
+    const trained = await train(counter.finish(), options);
+    expect(new Set(trained.tokens).size).toBe(trained.tokens.length);
+    expect((await tokenizerOf(trained)).encode('ab cd').ids).not.toContain(0);
+  });
+
   test.each(models)('%s refuses one with no text', async (model) => {
     for (const empty of [[], ['', '']]) {
       await expect(trainOn(empty, { model })).rejects.toMatchObject(withCode('empty-corpus'));

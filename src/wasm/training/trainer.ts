@@ -64,11 +64,13 @@ export class WasmTrainer {
   countUnits(units: 'bytes' | 'code points'): UnitUse[] {
     const pointer = this.#wasm.countUnits(units === 'bytes') >>> 0;
     this.#uses = [];
-    new Float64Array(this.#instance.buffer, pointer, this.#wasm.unitSlotCount.value).forEach((count, slot) => {
-      if (count === 0) return;
+    const totals = new Float64Array(this.#instance.buffer, pointer, this.#wasm.unitSlotCount.value);
+    for (let slot = 0; slot < totals.length; slot++) {
+      const count = totals[slot]!;
+      if (count === 0) continue;
       const unit = Math.floor(slot / PLACE_COUNT);
       this.#uses.push({ unit, isFirst: !(slot & NOT_FIRST), isLast: Boolean(slot & LAST), count });
-    });
+    }
     return this.#uses;
   }
 

@@ -5,6 +5,7 @@ import { writeModelProto, type ModelProto, type NormalizerSpec } from '../../tok
 import { reservedTokens, specialTokens } from '../options';
 import { decoderOf, preTokenizerOf, sequence } from '../pipeline';
 import type { TrainedModel } from '../types';
+import { encodeLines } from './lines';
 import { bpeSettings, type ModelStages } from './tokenizer-json';
 
 function modelType({ model }: TrainingOptions): 'word' | 'bpe' | 'unigram' {
@@ -53,14 +54,14 @@ export function writeSentencePieceModel(model: TrainedModel, normalizerSpec: Nor
 /** Six significant digits, as C++ streams print a float. */
 const formatScore = (score: number) => (Object.is(score, -0) ? '-0' : String(Number(score.toPrecision(6))));
 
-export function writeSentencePieceVocab({ tokens, scores }: TrainedModel): string {
+export function writeSentencePieceVocab({ tokens, scores }: TrainedModel): Blob {
   let [lastScore, ending] = [NaN, ''];
-  const lines = tokens.map((piece, id) => {
+  const lines = encodeLines(tokens.length, (id) => {
     // Most words of a large model share a few scores, and printing a float is slow.
     if (!Object.is(scores![id], lastScore)) [lastScore, ending] = [scores![id]!, `\t${formatScore(scores![id]!)}\n`];
-    return piece + ending;
+    return tokens[id] + ending;
   });
-  return lines.join('');
+  return new Blob(lines);
 }
 
 /** SentencePiece joins any two pieces that spell a third, the best-scored first, so each way to cut a piece is a merge. */

@@ -2,6 +2,7 @@ import type { TrainingOptions } from '../../recipe/training';
 import { specialTokens } from '../options';
 import { decoderOf, normalizerOf, preTokenizerOf, type Stage } from '../pipeline';
 import type { TrainedModel } from '../types';
+import { encodeLines } from './lines';
 
 /** What differs between the families of models. */
 export interface ModelStages {
@@ -86,47 +87,35 @@ export function addedTokens(options: TrainingOptions) {
   }));
 }
 
-const block = (open: string, lines: string[], close: string, indent: string) =>
-  `${open}\n${indent}  ${lines.join(`,\n${indent}  `)}\n${indent}${close}`;
+const members = (indent: string, object: object) =>
+  Object.entries(object)
+    .map(([key, value]) => `${indent}"${key}": ${JSON.stringify(value)},\n`)
+    .join('');
 
-const members = (object: object) => Object.entries(object).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`);
+function entries<Item>(
+  indent: string,
+  items: readonly Item[],
+  write: (item: Item, index: number) => string,
+): BlobPart[] {
+  return encodeLines(items.length, (index) => `${index > 0 ? ',' : ''}\n${indent}${write(items[index]!, index)}`);
+}
 
-/** Written line by line: an object would move tokens such as `10` to the front, and be slow to build for a million. */
-export function writeTokenizerJson({ options, tokens }: TrainedModel, stages: ModelStages): string {
+/** Written entry by entry: an object would move tokens such as `10` to the front, and be slow to build for a million. */
+export function writeTokenizerJson({ options, tokens }: TrainedModel, stages: ModelStages): Blob {
   const { normalizer, pre_tokenizer, decoder, model, scores, merges } = stages;
+  const [top, inner, innermost] = ['  ', '    ', '      '];
   const vocab = scores
-    ? block(
-        '[',
-        tokens.map((token, id) => JSON.stringify([token, scores[id]])),
-        ']',
-        '    ',
-      )
-    : block(
-        '{',
-        tokens.map((token, id) => `${JSON.stringify(token)}: ${id}`),
-        '}',
-        '    ',
-      );
-  const modelLines = [...members(model), `"vocab": ${vocab}`];
-  if (merges)
-    modelLines.push(
-      `"merges": ${block(
-        '[',
-        merges.map((pair) => JSON.stringify(pair)),
-        ']',
-        '    ',
-      )}`,
-    );
-  const lines = [
-    ...members({ version: '1.0', truncation: null, padding: null }),
-    `"added_tokens": ${block(
-      '[',
-      addedTokens(options).map((token) => JSON.stringify(token)),
-      ']',
-      '  ',
-    )}`,
-    ...members({ normalizer, pre_tokenizer, post_processor: postProcessor(options, tokens), decoder }),
-    `"model": ${block('{', modelLines, '}', '  ')}`,
-  ];
-  return `${block('{', lines, '}', '')}\n`;
+    ? ['[', ...entries(innermost, tokens, (token, id) => JSON.stringify([token, scores[id]])), `\n${inner}]`]
+    : ['{', ...entries(innermost, tokens, (token, id) => `${JSON.stringify(token)}: ${id}`), `\n${inner}}`];
+  return new Blob([
+    `{\n${members(top, { version: '1.0', truncation: null, padding: null })}${top}"added_tokens": [`,
+    ...entries(inner, addedTokens(options), (token) => JSON.stringify(token)),
+    `\n${top}],\n${members(top, { normalizer, pre_tokenizer, post_processor: postProcessor(options, tokens), decoder })}`,
+    `${top}"model": {\n${members(inner, model)}${inner}"vocab": `,
+    ...vocab,
+    ...(merges
+      ? [`,\n${inner}"merges": [`, ...entries(innermost, merges, (pair) => JSON.stringify(pair)), `\n${inner}]`]
+      : []),
+    `\n${top}}\n}\n`,
+  ]);
 }

@@ -1,4 +1,4 @@
-import { encodeUtf8, textBytesAt, textCount, toTextBatch, type TextBatch } from '../../text/text-batch';
+import { encodeUtf8, type TextBatch } from '../../text/text-batch';
 
 const NEWLINE = 0x0a;
 /** SentencePiece writes this for a rare character while it trains, so it skips a line that already has one. */
@@ -17,17 +17,24 @@ export function selectSentences(
   batch: TextBatch,
   maxByteCount: number,
 ): { texts: TextBatch; skippedLineCount: number } {
-  const sentences: Uint8Array[] = [];
+  const bytes = new Uint8Array(batch.bytes.subarray(batch.offsets[0], batch.offsets.at(-1)));
+  const mayHoldReserved = holdsReservedCharacter(bytes);
+  const offsets = [0];
   let skippedLineCount = 0;
-  for (let index = 0; index < textCount(batch); index++) {
-    const text = textBytesAt(batch, index);
-    for (let start = 0; start < text.length;) {
-      const newline = text.indexOf(NEWLINE, start);
-      const line = text.subarray(start, newline < 0 ? text.length : newline);
-      if (line.length > maxByteCount || holdsReservedCharacter(line)) skippedLineCount++;
-      else if (line.length > 0) sentences.push(line);
-      start += line.length + 1;
+  for (let index = 1, start = 0, newline = -1; index < batch.offsets.length; index++) {
+    const textEnd = batch.offsets[index]! - batch.offsets[0]!;
+    while (start < textEnd) {
+      // As an unsigned number, the -1 for no more newlines lies past every end.
+      if (newline < start) newline = bytes.indexOf(NEWLINE, start) >>> 0;
+      const end = Math.min(newline, textEnd);
+      if (end - start > maxByteCount || (mayHoldReserved && holdsReservedCharacter(bytes.subarray(start, end)))) {
+        skippedLineCount++;
+      } else if (end > start) {
+        bytes.copyWithin(offsets.at(-1)!, start, end);
+        offsets.push(offsets.at(-1)! + end - start);
+      }
+      start = Math.min(end + 1, textEnd);
     }
   }
-  return { texts: toTextBatch(sentences), skippedLineCount };
+  return { texts: { bytes, offsets: Int32Array.from(offsets) }, skippedLineCount };
 }

@@ -9,6 +9,8 @@ const NOT_FIRST: u32 = 1;
 const LAST: u32 = 2;
 
 const BYTE_LIMIT: u32 = 0x100;
+const BASIC_PLANE_LIMIT: u32 = 0x10000;
+const FIRST_FOUR_BYTE_LEAD: u8 = 0xf0;
 const CODE_POINT_LIMIT: u32 = 0x110000;
 const REPLACEMENT_CHARACTER: u32 = 0xfffd;
 const CONTINUATION_MASK: u32 = 0xc0;
@@ -55,11 +57,14 @@ function readSlot(start: usize, end: usize): u32 {
 
 /** Most corpora never reach the high planes, and their tables need not either. */
 function codePointLimit(): u32 {
-  let limit = BYTE_LIMIT;
+  let limit = BASIC_PLANE_LIMIT;
   for (let word: u32 = 0; word < wordCount; word++) {
     const start = wordStart(word);
     const end = wordEnd(word);
-    for (cursor = start; cursor < end;) limit = max(limit, readSlot(start, end) / PLACE_COUNT + 1);
+    for (cursor = start; cursor < end;) {
+      if (load<u8>(cursor) < FIRST_FOUR_BYTE_LEAD) cursor++;
+      else limit = max(limit, readSlot(start, end) / PLACE_COUNT + 1);
+    }
   }
   return limit;
 }

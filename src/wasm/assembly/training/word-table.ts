@@ -34,7 +34,11 @@ const FIRST_SLOT_COUNT: u32 = 1 << 10;
 const MAX_LOAD = 0.7;
 const MULTIPLIER_A: u64 = 0x9e3779b97f4a7c15;
 const MULTIPLIER_B: u64 = 0xc2b2ae3d27d4eb4f;
+const GROUP_SIZE: u32 = 64;
+/** A result that is stored cannot be optimized away. */
+const TOUCHED_SINK = memory.data(sizeof<u32>());
 
+const groupKeys = changetype<Vector<v128>>(memory.data(GROUP_SIZE * sizeof<v128>()));
 let slots = changetype<Records<Slot>>(0);
 let slotCount: u32 = 0;
 let usedCount: u32 = 0;
@@ -104,12 +108,15 @@ function fill(slot: Slot, key: v128, word: usize, length: u32, count: f64): void
   if (++usedCount > maxUsedCount) grow();
 }
 
-function addWord(word: usize, length: u32, count: f64): void {
-  const isLong = length > MAX_INLINE_BYTES;
-  const key = isLong ? longKey(word, length) : shortKey(word, length);
+function keyOf(word: usize, length: u32): v128 {
+  return length > MAX_INLINE_BYTES ? longKey(word, length) : shortKey(word, length);
+}
+
+function addWord(key: v128, word: usize, length: u32, count: f64): void {
   for (let index = firstSlot(key); ; index = (index + 1) & (slotCount - 1)) {
     const slot = slots.at(index);
-    if (!v128.any_true(v128.xor(slot.key, key)) && (!isLong || memory.compare(slot.longWord, word, length) == 0)) {
+    const hasKey = !v128.any_true(v128.xor(slot.key, key));
+    if (hasKey && (length <= MAX_INLINE_BYTES || memory.compare(slot.longWord, word, length) == 0)) {
       slot.count += count;
       return;
     }
@@ -120,29 +127,45 @@ function addWord(word: usize, length: u32, count: f64): void {
   }
 }
 
+/** WASM cannot prefetch, so a first loop reads each word's slot. Nothing waits on those reads, and their misses overlap. */
+function addGroup(text: usize, spans: Records<Span>, first: u32, end: u32): void {
+  let touched: u32 = 0;
+  for (let index = first; index < end; index++) {
+    const span = spans.at(index);
+    const key = keyOf(text + span.start, span.end - span.start);
+    groupKeys[index - first] = key;
+    touched |= slots.at(firstSlot(key)).length;
+  }
+  store<u32>(TOUCHED_SINK, touched);
+  for (let index = first; index < end; index++) {
+    const span = spans.at(index);
+    if (span.end > span.start) addWord(groupKeys[index - first], text + span.start, span.end - span.start, 1);
+  }
+}
+
 /** Counts the words `spans[first, end)` of `text`. With `markLast`, the last one is counted with a NUL after it. */
 export function addSpans(text: usize, spans: Records<Span>, first: u32, end: u32, markLast: bool): void {
   if (slotCount == 0) grow();
   if (first == end) return;
   const last = spans.at(end - 1);
-  const byteAfter = load<u8>(text + last.end);
   const markAddress = text + last.end;
+  const byteAfter = load<u8>(markAddress);
   if (markLast) {
     store<u8>(markAddress, 0);
     last.end++;
   }
-  for (let index = first; index < end; index++) {
-    const span = spans.at(index);
-    if (span.end > span.start) addWord(text + span.start, span.end - span.start, 1);
-  }
+  for (let start = first; start < end; start += GROUP_SIZE) addGroup(text, spans, start, min(start + GROUP_SIZE, end));
   store<u8>(markAddress, byteAfter);
 }
 
 /** Adds what another table listed. */
 export function addCounts(bytes: usize, offsets: Vector<u32>, counts: Vector<f64>, wordCount: u32): void {
-  if (slotCount == 0) grow();
+  // They come in the order of their slots, and would pile up into one long run in a table too small for them.
+  while (usedCount + wordCount >= maxUsedCount) grow();
   for (let index: u32 = 0; index < wordCount; index++) {
-    addWord(bytes + offsets[index], offsets[index + 1] - offsets[index], counts[index]);
+    const word = bytes + offsets[index];
+    const length = offsets[index + 1] - offsets[index];
+    addWord(keyOf(word, length), word, length, counts[index]);
   }
 }
 

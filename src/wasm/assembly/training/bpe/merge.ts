@@ -79,6 +79,18 @@ function replacePairAfter(old: Pair, merged: u32, weight: u32): u32 {
   return countOccurrence(changetype<Pair>(neighbour.pairAfterMerged), weight);
 }
 
+/** With no branch to mispredict, this loop's cache misses overlap, and it leaves the cells in the cache for merging. */
+function dropStaleOccurrences(pair: Pair): void {
+  const occurrences = pair.occurrences;
+  let liveCount: u32 = 0;
+  for (let index: u32 = 0, end = pair.occurrenceCount; index < end; index++) {
+    const cell = occurrences[index];
+    occurrences[liveCount] = cell;
+    liveCount += u32(cell.content == changetype<u32>(pair));
+  }
+  pair.occurrenceCount = liveCount;
+}
+
 /** Merges from left to right, and leaves in the pair's list only the occurrences that were merged. */
 function mergeOccurrences(pair: Pair, merged: u32): u64 {
   const toRight = symbols.at(pair.left).length * CELL_BYTES;
@@ -88,6 +100,7 @@ function mergeOccurrences(pair: Pair, merged: u32): u64 {
   let mergedWeight: u64 = 0;
   for (let index: u32 = 0, end = pair.occurrenceCount; index < end; index++) {
     const cell = occurrences[index];
+    // In `aaa`, merging the first occurrence uses up the second.
     if (cell.content != changetype<u32>(pair)) continue;
     const weight = cell.weight;
     const previous = previousSymbol(cell);
@@ -112,6 +125,7 @@ export function applyMerge(id: u32): f64 {
   removeTop();
   const merged = joinSymbols(pair.left, pair.right, id);
   const listBytes = u64(pair.occurrenceCount) * sizeof<Cell>();
+  dropStaleOccurrences(pair);
   const savedTokens = mergeOccurrences(pair, merged);
 
   queueNewPairs();

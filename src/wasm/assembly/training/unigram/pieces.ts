@@ -72,8 +72,8 @@ export function addCandidate(piece: u32, merit: f64): void {
 
 /** Keeps the pieces marked in `isKept` and the best `candidateLimit` candidates, and drops the rest from every chain. */
 export function selectPieces(candidateLimit: u32): void {
-  const ranked = candidateLimit < candidateCount ? sortRanked(candidates, sortScratch, candidateCount) : candidates;
-  for (let rank: u32 = 0; rank < min(candidateLimit, candidateCount); rank++) isKept[ranked.at(rank).index] = true;
+  if (candidateLimit < candidateCount) sortRanked(candidates, sortScratch, 0, candidateCount);
+  for (let rank: u32 = 0; rank < min(candidateLimit, candidateCount); rank++) isKept[candidates.at(rank).index] = true;
   candidateCount = 0;
 
   let keptCount: u32 = 1;

@@ -68,7 +68,6 @@ def component_sets() -> dict[str, list[int]]:
     words = pre_tokenizers.Whitespace()
     cleaned, nmt = bert(clean_text=True), changes(normalizers.Nmt())
     return {
-        "space": ranges(dropped_by(pre_tokenizers.WhitespaceSplit())),
         "punctuation": ranges(dropped_by(pre_tokenizers.Punctuation("removed"))),
         "numeric": ranges("".join(pieces(pre_tokenizers.Digits(individual_digits=False))[1::2])),
         "word": ranges("".join(run for run in pieces(words) if len(pieces(words, "a" + run[0])) == 1)),
@@ -127,6 +126,7 @@ def write(name: str, data: Any) -> None:
 def main() -> None:
     properties = {name: matching(rf"\p{{{name}}}") for name in f"{CATEGORIES} {SCRIPTS}".split()}
     escapes = {"space": matching(r"\s"), "word": matching(r"\w"), "wordInBrackets": matching(r"[\w]")}
+    assert escapes["space"] == ranges(dropped_by(pre_tokenizers.WhitespaceSplit())), "The core has one class for both."
     sets = {"properties": properties, "escapes": escapes, "components": component_sets(), "graphemes": grapheme_sets()}
     write("char-sets.json", sets)
     write("char-maps.json", normal_forms())

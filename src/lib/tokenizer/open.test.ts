@@ -88,6 +88,13 @@ describe('what a tokenizer says of itself', () => {
     expect([...tokenizer.tokenBytes(0)]).toEqual(expected);
   });
 
+  test('an added token that the model also makes has the bytes that it decodes to', async () => {
+    const added_tokens = ['▁the', '▁new'].map((content) => addedToken(content, { special: false }));
+    const decoder = { type: 'Metaspace', replacement: '▁' };
+    const { tokenBytes } = await openTokenizer(jsonSource({ model: WORDS_MODEL, added_tokens, decoder }));
+    expect([4, 5].map((id) => decodeUtf8(tokenBytes(id)))).toEqual([' the', '▁new']);
+  });
+
   test('a merge tree shows the merges that encoding makes', async () => {
     const model = { type: 'BPE', vocab: vocabOf('a b c bc ab abc cc'), merges: ['b c', 'a b', 'ab c', 'a bc'] };
     const { mergeTree } = await openTokenizer(jsonSource({ model }));

@@ -21,18 +21,18 @@ export type TokenizerFileName =
 export interface Tokenizer {
   readonly info: TokenizerInfo;
   /** Never truncates or pads, whatever the file's own settings say. */
-  encode(text: string | Uint8Array, options?: { addSpecialTokens?: boolean }): Encoding;
+  encode: (text: string | Uint8Array, options?: { addSpecialTokens?: boolean }) => Encoding;
   /** The fast path: ids alone, with no special tokens added. The result is valid until the next call. */
-  encodeBatch(texts: TextBatch): IdBatch;
-  decode(ids: ArrayLike<number>, options?: { skipSpecialTokens?: boolean }): string;
+  encodeBatch: (texts: TextBatch) => IdBatch;
+  decode: (ids: ArrayLike<number>, options?: { skipSpecialTokens?: boolean }) => string;
   /** The token as the vocabulary spells it (`Ġthe`, `▁the`, `##ing`), or undefined for an id that has none. */
-  idToToken(id: number): string | undefined;
-  tokenToId(token: string): number | undefined;
+  idToToken: (id: number) => string | undefined;
+  tokenToId: (token: string) => number | undefined;
   /** The bytes that a token stands for in the middle of a text (` the`). They can be part of a character. */
-  tokenBytes(id: number): Uint8Array;
-  stages(text: string): Stages;
+  tokenBytes: (id: number) => Uint8Array;
+  stages: (text: string) => Stages;
   /** How BPE builds this token, or undefined where there is no such tree. */
-  mergeTree(id: number): MergeNode | undefined;
+  mergeTree: (id: number) => MergeNode | undefined;
 }
 
 /** Cloneable. */

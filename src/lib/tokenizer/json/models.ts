@@ -16,11 +16,11 @@ export interface LoadedModel {
   type: TokenizerInfo['model'];
   byId: (string | undefined)[];
   tokenCount: number;
-  find(token: string): number | undefined;
+  find: (token: string) => number | undefined;
   unknownId: number | undefined;
   /** Whether the model reads plain bytes, so that `ByteLevel` need not respell them. */
   takesRawBytes: boolean;
-  mergeTree(id: number): MergeNode | undefined;
+  mergeTree: (id: number) => MergeNode | undefined;
 }
 
 interface Parts {

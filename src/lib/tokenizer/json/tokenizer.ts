@@ -55,8 +55,10 @@ function assemble({ core, info, model, added, decoder, trims, tokenToId }: Parts
     idToToken: (id) => addedById.get(id)?.content ?? model.byId[id],
     tokenToId,
     tokenBytes(id) {
+      // Gemma lists its runs of `▁` as added tokens too, and the model makes them out of spaces.
       const token = addedById.get(id);
-      return token ? encodeUtf8(token.content) : decoder.tokenBytes(model.byId[id] ?? '');
+      const isLiteral = token && (token.special || model.byId[id] === undefined);
+      return isLiteral ? encodeUtf8(token.content) : decoder.tokenBytes(model.byId[id] ?? '');
     },
     stages: (text) => ({
       normalized: normalizeText(core, text),

@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { python } from '../../testing/python';
 import { benchmarkCorpus } from '../corpus';
 
@@ -26,6 +27,12 @@ export type FileName = keyof typeof FILES;
 
 export const pathOf = (name: FileName): string =>
   resolve(import.meta.dirname, `../../.cache/bench/datasets-${name}.parquet`);
+
+/** Reads a file into the system's cache, so that whoever is timed first does not wait for the disk on behalf of the rest. */
+export async function warmPath(name: FileName): Promise<string> {
+  await finished(createReadStream(pathOf(name), { highWaterMark: 2 ** 23 }).resume());
+  return pathOf(name);
+}
 
 /** About 14 GB in all, written once. */
 export async function writeMissingFiles(): Promise<void> {

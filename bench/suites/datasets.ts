@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import packageJson from '../../package.json';
 import { formatBytes, formatPercent } from '../../src/lib/format';
 import { firstRows, scrollDuringScan } from '../datasets/app';
-import { type FileName, pathOf, writeMissingFiles } from '../datasets/files';
+import { type FileName, pathOf, warmPath, writeMissingFiles } from '../datasets/files';
 import type { Jumps, Visit } from '../datasets/worker';
 import { withWorkerModule, type WorkerBench } from '../support/browser';
 import { type Figure, median } from '../support/figures';
@@ -20,7 +20,7 @@ const ms = (value: number): string => `${Number(value.toPrecision(3))} ms`;
 const sizeOf = (name: FileName): number => statSync(pathOf(name)).size;
 
 async function jumpFigure({ call }: WorkerBench, name: FileName, label: string, leastRatio: number): Promise<Figure> {
-  const { oursMs, peerMs } = await call<Jumps>('jumps', JUMPS, [pathOf(name)]);
+  const { oursMs, peerMs } = await call<Jumps>('jumps', JUMPS, [await warmPath(name)]);
   const ratio = median(peerMs) / median(oursMs);
   return {
     name: `Jump to 50 rows: ${formatBytes(sizeOf(name))}, ${label}`,
@@ -33,7 +33,9 @@ async function jumpFigure({ call }: WorkerBench, name: FileName, label: string, 
 }
 
 async function slicingFigure({ call }: WorkerBench, name: FileName): Promise<Figure> {
-  const { firstByteCount, lastMs, laterMs, wasmBytes } = await call<Visit>('visit', LATER_JUMPS, [pathOf(name)]);
+  const { firstByteCount, lastMs, laterMs, wasmBytes } = await call<Visit>('visit', LATER_JUMPS, [
+    await warmPath(name),
+  ]);
   const share = firstByteCount / sizeOf(name);
   return {
     name: `One row group, no page index: ${formatBytes(sizeOf(name))}, ${name} pages`,
@@ -51,7 +53,9 @@ async function readerFigures(bench: WorkerBench): Promise<Figure[]> {
   for (const name of WITHOUT_INDEX) figures.push(await slicingFigure(bench, name));
   // The worker checks the values of the rows, and throws if they are wrong.
   const { lastMs } = await bench.call<Visit>('visit', 0, [pathOf('huge')]);
-  const scan = await bench.call<{ byteCount: number; elapsedMs: number }>('scanText', null, [pathOf('grouped')]);
+  const scan = await bench.call<{ byteCount: number; elapsedMs: number }>('scanText', null, [
+    await warmPath('grouped'),
+  ]);
   return [
     ...figures,
     {
@@ -83,7 +87,7 @@ async function growthFigure(small: FileName, large: FileName, label: string): Pr
 }
 
 async function scrollFigure(): Promise<Figure> {
-  const { longTasksMs, turnCount, elapsedMs } = await scrollDuringScan(pathOf('grouped'));
+  const { longTasksMs, turnCount, elapsedMs } = await scrollDuringScan(await warmPath('grouped'));
   const found =
     longTasksMs.length === 0 ? 'none' : `${longTasksMs.length}, the longest ${ms(Math.max(...longTasksMs))}`;
   return {

@@ -6,7 +6,6 @@ import sys
 
 from datasets import ClassLabel, Dataset, DatasetDict, Features, Image, List, Value, load_from_disk
 from PIL import Image as Picture
-
 from values import cells
 
 

@@ -1,4 +1,4 @@
-"""Prints what pyarrow reads from Parquet and Arrow files, with each cell as the JSON text that Batchglass should give."""
+"""Prints what pyarrow reads from Parquet and Arrow files, each cell as the JSON text that Batchglass should give."""
 
 import base64
 import json

@@ -14,7 +14,6 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-
 from tables import arrow_types, paged_table, parquet_types
 from values import cells, read
 

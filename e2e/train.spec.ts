@@ -141,3 +141,43 @@ test('cancels at once, and the next training runs', async ({ page }) => {
   await train(page);
   await expect(card(page, 'Result')).toContainText('300 tokens');
 });
+
+test('trains the other models, whose files transformers.js reads to the same ids', async ({ page }) => {
+  const plain = wikiPages(40).map((text) => ({ text: text.replaceAll(/[^a-zéü7\n]+/g, ' ') }));
+  await start(page, '&vocab=50', jsonLines(plain));
+  for (const model of ['char-bpe', 'wordlevel', 'sentencepiece-bpe', 'sentencepiece-unigram']) {
+    await field(page, 'Model').selectOption(model);
+    await train(page);
+    expect(vocabularyOf(await downloadJson(page)), model).toHaveLength(50);
+    await expect(card(page, 'Result')).toContainText(new RegExp(`rows-${model}.*the files give the same ids`));
+  }
+});
+
+test('gives the same bytes with two workers and with four', async ({ page }) => {
+  const texts = wikiPages(120);
+  // Each shard repeats half of the one before.
+  const shards = [0, 1, 2, 3, 4].map((shard) =>
+    jsonLines(
+      texts.slice(20 * shard, 20 * shard + 40).map((text) => ({ text })),
+      `train-0000${shard}-of-00005.jsonl`,
+    ),
+  );
+  const results: string[] = [];
+  for (const value of [2, 4]) {
+    await page.addInitScript(
+      (count) => Object.defineProperty(navigator, 'hardwareConcurrency', { value: count, configurable: true }),
+      value,
+    );
+    await page.goto('about:blank');
+    await page.goto(
+      '/?view=train&train=wikipedia-words#training.inputSentenceSize=100&corpus.dropDuplicates=true&corpus.holdOutPercent=10',
+    );
+    await openFiles(page, ...shards);
+    await train(page);
+    await page.getByText('What became of the text of all 200 rows').click();
+    const tally = page.getByRole('table', { name: 'The whole corpus by rule' });
+    await expect(tally).toContainText(/Kept100.*Held out.*Duplicate.*Not sampled/);
+    results.push(`${await tally.textContent()}${await downloadJson(page)}`);
+  }
+  expect(results[1]).toBe(results[0]);
+});

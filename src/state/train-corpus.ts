@@ -109,7 +109,7 @@ export function scanCorpus<More, Output>(
 /** The corpus with its duplicates and unsampled sentences marked. Without either, it is not read. */
 export async function surveyCorpus(corpus: Corpus, signal: AbortSignal, onRead: PassListener): Promise<Corpus> {
   const { plan } = corpus;
-  if (!plan.dropDuplicates && !plan.sentenceSample) return corpus;
+  if (!plan.dropDuplicates && !plan.sentences?.count) return corpus;
   const lane = new Lane();
   const ranges = new Map<number, [number, number]>();
   let textCount = 0;
@@ -148,7 +148,7 @@ export function downloadCorpus(file: CorpusFile): void {
     const opened = await openCorpus(useRecipe.getState(), signal);
     const plan = {
       ...opened.plan,
-      sentenceSample: undefined,
+      sentences: undefined,
       dropDuplicates: opened.plan.dropDuplicates && file === 'kept',
     };
     const onRead: PassListener = ({ rowCount, byteCount }) =>

@@ -112,7 +112,8 @@ function describeCorpus({ plan, table, rowCount }: Corpus, datasetName: string):
     rowCount === table.rowCount
       ? `all ${plural(rowCount, 'row')}`
       : `${formatCount(rowCount)} of the ${plural(table.rowCount, 'row')}`;
-  return `${plan.columns.join(', ')} in ${rows} of ${datasetName} (${table.splits.join(', ')})`;
+  const heldOut = plan.holdOutPercent > 0 ? `, less ${plan.holdOutPercent}% held out` : '';
+  return `${plan.columns.join(', ')} in ${rows} of ${datasetName} (${table.splits.join(', ')})${heldOut}`;
 }
 
 async function runTraining(recipe: Recipe, { signal, progress }: ActivityContext): Promise<TrainedTokenizer> {
@@ -122,10 +123,9 @@ async function runTraining(recipe: Recipe, { signal, progress }: ActivityContext
   const report: typeof advance = (step, learned) => {
     if (signal.aborted) return;
     advance(step, learned);
-    progress({
-      share: step.total > 0 ? step.done / step.total : undefined,
-      detail: PHASE_LABELS[step.name].toLowerCase(),
-    });
+    // With a share, the status bar would reckon the time left from the start of the first phase.
+    const percent = step.total > 0 ? `, ${Math.floor((100 * step.done) / step.total)}%` : '';
+    progress({ detail: PHASE_LABELS[step.name].toLowerCase() + percent });
   };
   const lane = new Lane();
   try {

@@ -24,7 +24,7 @@ const FLAGS = [
   ['quoted', 'Quotes enclose fields'],
   ['trim', 'Trim spaces'],
   ['thousands', 'Thousands separators'],
-  ['inferTypes', 'Detect numbers and booleans'],
+  ['inferTypes', 'Detect types'],
 ] as const;
 
 /** How a text file is being read, and the means to read it another way. Other formats have no options. */

@@ -73,7 +73,8 @@ function OptionField({ field, setup: { options, optionMessages } }: { field: Tra
   const hint =
     group === 'advanced' ? (
       <>
-        <code>{referenceName}</code> {help}
+        <code>{referenceName}</code>
+        {help && `: ${help}`}
       </>
     ) : (
       help

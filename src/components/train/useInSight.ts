@@ -3,6 +3,8 @@ import { useEffect, useRef } from 'react';
 /** Scrolls the element that gets this ref into view when it appears, and whenever `identity` changes. */
 export function useInSight(identity?: string) {
   const ref = useRef<HTMLDivElement>(null);
-  useEffect(() => void ref.current?.scrollIntoView({ block: 'nearest' }), [identity]);
+  useEffect(() => {
+    ref.current?.scrollIntoView({ block: 'nearest' });
+  }, [identity]);
   return ref;
 }

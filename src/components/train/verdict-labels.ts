@@ -10,6 +10,7 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
   oversize: 'Too long',
   short: 'Too few words',
   duplicate: 'Duplicate',
+  skipped: 'Skipped',
   unsampled: 'Not sampled',
 };
 
@@ -22,6 +23,7 @@ export function explainVerdict(verdict: Verdict, { maxLength, minWords }: Cleani
     oversize: `Set aside, because they have more than ${formatCount(maxLength)} characters.`,
     short: `Dropped, because splitting at white space gives fewer than ${formatCount(minWords)} parts.`,
     duplicate: 'Dropped, because the same text came earlier.',
+    skipped: 'SentencePiece skips these, because they have more bytes than its longest sentence, or hold U+2585.',
     unsampled: 'Left out of the sample of sentences.',
   }[verdict];
 }

@@ -79,7 +79,8 @@ export async function count(
   const visit: TextVisitor = (verdict, text, rowId) => {
     textInRow = rowId === lastRowId ? textInRow + 1 : 0;
     lastRowId = rowId;
-    if (verdict === 'kept') kept.push(text);
+    // The trainer skips those lines again, and counts them for its warning.
+    if (verdict === 'kept' || verdict === 'skipped') kept.push(text);
     if (verdict === measured) sample.add(reportOrder(plan.seed, rowId, textInRow), text);
   };
   const tally = await readCorpus(pass, context, visit, () => counter.add(toTextBatch(kept.splice(0))));
@@ -95,7 +96,9 @@ export async function write(
   const { file, plan } = pass.input;
   const texts: Uint8Array[] = [];
   const written: WrittenTexts[] = [];
-  const visit: TextVisitor = (verdict, text) => void (verdict === file && texts.push(text));
+  const visit: TextVisitor = (verdict, text) => {
+    if (verdict === file) texts.push(text);
+  };
   await readCorpus(pass, context, visit, () => written.push(writeTexts(texts.splice(0), file, plan)));
   return written;
 }

@@ -36,13 +36,13 @@ export interface Syntax {
    * Finds the whole records in bytes that start between two records. Splitting only the consumed bytes again, with
    * `isLast`, must give the same records: that is how rows are read back.
    */
-  split(bytes: Uint8Array, isLast: boolean): Split;
+  split: (bytes: Uint8Array, isLast: boolean) => Split;
   /** A record's cells by column. Throws an `AppError` if it is malformed. */
-  parse(record: string, notice: (oddity: Oddity) => void): ValueMap;
+  parse: (record: string, notice: (oddity: Oddity) => void) => ValueMap;
   /** The narrowest shape that holds both. It is the same object if nothing changed. */
-  widen(shape: Shape, cell: Value): Shape;
+  widen: (shape: Shape, cell: Value) => Shape;
   /** A cell as a column of this shape stores it. */
-  convert(shape: Shape, cell: Value): Value;
+  convert: (shape: Shape, cell: Value) => Value;
   /** A quicker way through valid UTF-8, for records that are nothing out of the ordinary. */
   shortcut?: {
     /** Like `parse`, but good only for `widen`. Undefined leaves the record to `parse`. */

@@ -7,9 +7,9 @@ export const isHeldOut = (rowId: number, { seed, holdOutPercent }: CorpusPlan): 
   rowHash(seed + 1, rowId) < (holdOutPercent / 100) * 2 ** 32;
 
 /** The numbers, ascending, of the sentences that the sample takes from `total`. Undefined if it takes them all. */
-export function sampleSentences(total: number, { sentenceSample, seed }: CorpusPlan): Uint32Array | undefined {
-  if (!sentenceSample || sentenceSample.count >= total) return undefined;
-  return sampleRows(total, { size: sentenceSample.count, seed: seed + 2 });
+export function sampleSentences(total: number, { sentences, seed }: CorpusPlan): Uint32Array | undefined {
+  if (!sentences?.count || sentences.count >= total) return undefined;
+  return sampleRows(total, { size: sentences.count, seed: seed + 2 });
 }
 
 /** Orders texts for the report's sample. The fraction breaks ties between rows. */

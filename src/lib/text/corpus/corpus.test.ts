@@ -110,10 +110,11 @@ describe('the whole corpus', () => {
   });
 
   test('samples exactly so many sentences, apart from those held out, however it is partitioned', () => {
-    const changes = { dropDuplicates: true, holdOutPercent: 10, sentenceSample: { count: 1234, maxBytes: 9 } };
+    const changes = { dropDuplicates: true, holdOutPercent: 10, sentences: { count: 1234, maxBytes: 9 } };
     const all = [...texts, 'longer than a sentence may be'];
     const result = clean(all, changes);
-    expect(result.kept!.filter((text) => text.length <= 9)).toHaveLength(1234);
+    expect(result.kept).toHaveLength(1234);
+    expect(result.skipped).toEqual([all.at(-1)]);
     expect(result['held-out']!.length / 5000).toBeCloseTo(0.1, 1);
     expect(result['held-out']!.filter((text) => result.kept!.includes(text))).toEqual([]);
     expect(clean(all, changes, 97)).toEqual(result);
@@ -172,7 +173,7 @@ describe('settings', () => {
     });
     expect(planOf({ training: { preset: 'wikipedia-words' } })).toMatchObject({
       ...PROSE_CLEANING,
-      sentenceSample: { count: 9e6, maxBytes: 4192 },
+      sentences: { count: 9e6, maxBytes: 4192 },
     });
   });
 

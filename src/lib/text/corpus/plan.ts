@@ -9,8 +9,8 @@ import { holdsText, pickTextColumns } from '../text-columns';
 /** The corpus settings, all filled in. Cloneable. */
 export interface CorpusPlan extends Required<CorpusSettings> {
   columns: string[];
-  /** SentencePiece's sample: at most `count` of the lines that it would not skip. */
-  sentenceSample?: { count: number; maxBytes: number };
+  /** For SentencePiece, which skips a line of more than `maxBytes`, and samples `count` of the rest unless that is 0. */
+  sentences?: { count: number; maxBytes: number };
 }
 
 export type CorpusMessages = Partial<Record<keyof CorpusPlan, string>>;
@@ -66,7 +66,7 @@ export function resolveCorpus(
   };
   if (!isSentencePiece(options)) return plan;
   const { inputSentenceSize: count, maxSentenceLength: maxBytes } = options;
-  return { ...plan, splitLines: true, sentenceSample: count > 0 ? { count, maxBytes } : undefined };
+  return { ...plan, splitLines: true, sentences: { count, maxBytes } };
 }
 
 export function validateCorpus(plan: CorpusPlan, { columns, allSplits }: CorpusContext): CorpusMessages {

@@ -16,7 +16,7 @@ export interface CorpusPreview {
 
 /** Cleans some rows as training would if they were the whole corpus, though with no sample of sentences. */
 export function previewRows(rows: RowBatch, rowIds: readonly number[], fullPlan: CorpusPlan): CorpusPreview {
-  const plan = { ...fullPlan, sentenceSample: undefined };
+  const plan = { ...fullPlan, sentences: fullPlan.sentences && { ...fullPlan.sentences, count: 0 } };
   const rowIdAt = (index: number) => rowIds[index]!;
   const survey = new Survey();
   if (plan.dropDuplicates) {

@@ -1,4 +1,5 @@
 import type { RowBatch } from '../../table/types';
+import { holdsReservedCharacter } from '../../training/sentencepiece/sentences';
 import { extractTexts } from '../extract';
 import { textBytesAt } from '../text-batch';
 import { isHeldOut } from './choose';
@@ -13,6 +14,7 @@ export type TextVisitor = (verdict: Verdict, text: Uint8Array, rowId: number) =>
 
 /** Turns rows into cleaned texts: row by row, and within a row column by column. Every pass over a corpus uses it. */
 export function corpusReader(plan: CorpusPlan, marks: Uint8Array | undefined, visit: TextVisitor) {
+  const { sentences } = plan;
   const tally = emptyTally();
   let [rowId, heldOut, markIndex] = [0, false, 0];
 
@@ -22,6 +24,7 @@ export function corpusReader(plan: CorpusPlan, marks: Uint8Array | undefined, vi
       if (mark === MARKS.duplicate) verdict = 'duplicate';
       else if (mark === MARKS.unsampled) verdict = 'unsampled';
       else if (heldOut) verdict = 'held-out';
+      else if (sentences && (text.length > sentences.maxBytes || holdsReservedCharacter(text))) verdict = 'skipped';
     }
     tally.texts[verdict]++;
     tally.bytes[verdict] += text.length;

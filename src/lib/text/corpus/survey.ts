@@ -1,6 +1,5 @@
 // Duplicates and an exact sample of sentences depend on the whole corpus. So a first pass lists each partition's texts,
 // one worker marks them in row order, and the second pass obeys the marks, whichever worker it runs in.
-import { holdsReservedCharacter } from '../../training/sentencepiece/sentences';
 import { sampleSentences } from './choose';
 import type { CorpusPlan } from './plan';
 import { MARKS, type TextVisitor } from './reader';
@@ -14,13 +13,12 @@ export interface SurveyPart {
   hashes: Int32Array<ArrayBuffer>;
 }
 
-export function surveyCollector({ dropDuplicates, sentenceSample }: CorpusPlan) {
+export function surveyCollector({ dropDuplicates }: CorpusPlan) {
   const eligible: number[] = [];
   const hashes: number[] = [];
   const visit: TextVisitor = (verdict, text) => {
-    if (verdict !== 'kept' && verdict !== 'held-out') return;
-    const fits = sentenceSample && text.length <= sentenceSample.maxBytes && !holdsReservedCharacter(text);
-    eligible.push(verdict === 'kept' && fits ? 1 : 0);
+    if (verdict !== 'kept' && verdict !== 'held-out' && verdict !== 'skipped') return;
+    eligible.push(verdict === 'kept' ? 1 : 0);
     if (dropDuplicates) pushHash(hashes, text);
   };
   return {

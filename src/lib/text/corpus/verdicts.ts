@@ -7,6 +7,7 @@ export const VERDICTS = [
   'oversize',
   'short',
   'duplicate',
+  'skipped',
   'unsampled',
 ] as const;
 export type Verdict = (typeof VERDICTS)[number];

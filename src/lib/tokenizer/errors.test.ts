@@ -62,6 +62,7 @@ test.each([
     'post_processor.single[0].SpecialToken.id',
     '"x"',
   ],
+  [{ post_processor: { type: 'TemplateProcessing', single: [] } }, 'post_processor.single', 'exactly once'],
   [{ decoder: { type: 'Guess' } }, 'decoder.type', '"Guess"'],
   [{ added_tokens: [addedToken('a', { lstrip: 1 })] }, 'added_tokens[0].lstrip', 'true or false'],
   // The fallback must not be a way around the checks.

@@ -185,5 +185,6 @@ describe('what the core does not cover runs in transformers.js', () => {
     const tokenizer = await openTokenizer(jsonSource({ model: bpeModel(), pre_tokenizer }));
     expect(tokenizer.info.fallbackReason).toMatch(/^pre_tokenizer\.pattern\.Regex: .*\\1/);
     expect(tokenizer.stages('abba').preTokens).toEqual(['a', 'bb', 'a']);
+    expect(decodeUtf8(tokenizer.tokenBytes(tokenizer.tokenToId('a')!))).toBe('a');
   });
 });

@@ -16,3 +16,9 @@ test.each(SENTENCEPIECE_CASES)('%s equals sentencepiece', async (name, model) =>
   const tokenizer = await openTokenizer(sourceOf({ 'tokenizer.model': model }));
   expect(digest(resultsOf(tokenizer, GOLDEN_TEXTS))).toBe(digests[name]);
 });
+
+test('a tie between Unigram scores falls as it does in tokenizers, which reads them one bit off', async () => {
+  const vocab = Object.entries({ '<unk>': 0, a: -1, b: -8.028571128845215, ab: -9.028571128845215 });
+  const tokenizer = await openTokenizer(jsonSource({ model: { type: 'Unigram', unk_id: 0, vocab } }));
+  expect([...tokenizer.encode('ab').ids]).toEqual([1, 2]);
+});

@@ -89,6 +89,7 @@ export async function openWithTransformersJs(source: TokenizerSource, fallbackRe
     return known.length === 0 ? '' : library.decode(known, options);
   };
   const isByteLevel = endsWithByteLevel(root.get('pre_tokenizer'));
+  const hasDecoder = !root.get('decoder').isAbsent;
   return {
     info,
     encode: (text, { addSpecialTokens = false } = {}) => ({
@@ -107,6 +108,7 @@ export async function openWithTransformersJs(source: TokenizerSource, fallbackRe
     tokenBytes(id) {
       const token = byId[id] ?? '';
       if (isByteLevel) return byteLevelToBytes(token);
+      if (!hasDecoder) return encodeUtf8(token);
       if (fallbackByte(token) !== undefined) return Uint8Array.of(fallbackByte(token)!);
       // Decoders treat a text's first token differently, so this takes what a second copy adds.
       return encodeUtf8(decode([id, id]).slice(decode([id]).length));

@@ -28,7 +28,7 @@ function readTemplate(field: Field): [before: number[], after: number[]] {
         .map((id) => id.integer(MAX_VOCAB_SIZE)),
     );
   }
-  if (sides.length !== 2) field.get('single').notCovered('The WASM core needs a template that holds the text once.');
+  if (sides.length !== 2) field.get('single').fail('The template should hold the text exactly once.');
   return sides as [number[], number[]];
 }
 

@@ -95,10 +95,9 @@ export async function openJsonTokenizer(
   attempt(gaps, () => addNormalizers(core, root.get('normalizer')));
   attempt(gaps, () => addPreTokenizers(core, root.get('pre_tokenizer'), model.takesRawBytes));
   const added = loadAddedTokens(core, root.get('added_tokens'), model);
-  const postProcessing = attempt(gaps, () => readPostProcessing(root.get('post_processor')));
+  const { prefixIds, suffixIds, trims } = readPostProcessing(root.get('post_processor'));
   const decoder = attempt(gaps, () => readDecoder(core, root.get('decoder'), isByteLevel));
-  if (gaps.length > 0 || !postProcessing || !decoder) throw gaps[0];
-  const { prefixIds, suffixIds, trims } = postProcessing;
+  if (gaps.length > 0 || !decoder) throw gaps[0];
 
   const addedIds = new Map(added.map(({ content, id }) => [content, id]));
   const tokenToId = addedFirst(addedIds, model);

@@ -64,6 +64,7 @@ export function MatrixCanvas({ setup, matrix, tensor, zoom, onPick }: Props) {
   );
   const cell = pointed && pointed.row < rowCount && pointed.column < columnCount ? pointed : undefined;
 
+  const palette = useMemo(() => theme && readPalette(labelled), [theme, labelled]);
   const source = setup.tokenizer.source;
   const spelled = useLatest(
     useMemo(() => {
@@ -87,9 +88,8 @@ export function MatrixCanvas({ setup, matrix, tensor, zoom, onPick }: Props) {
       }
       return String(matrix.batch.tensors[tensor][index]);
     }
-    if (theme && viewport.width > 0)
-      paintMatrix(canvas.current!, matrix, tensor, viewport, readPalette(labelled), labelOf);
-  }, [matrix, tensor, viewport, labelled, zoom, spelled, theme, setup.rules.padId]);
+    if (viewport.width > 0) paintMatrix(canvas.current!, matrix, tensor, viewport, palette, labelOf);
+  }, [matrix, tensor, viewport, labelled, zoom, spelled, palette, setup.rules.padId]);
 
   const clamp = (row: number, column: number): Cell => ({
     row: Math.max(0, Math.min(rowCount - 1, Math.floor(row))),
@@ -117,10 +117,10 @@ export function MatrixCanvas({ setup, matrix, tensor, zoom, onPick }: Props) {
       <div className={styles.matrix}>
         {rowHeight >= LABELLED_ROW_PX && (
           <div aria-hidden className={styles.gutter} style={{ lineHeight: `${rowHeight}px` }}>
-            {batch.sequences.map(({ index, pieces }) => (
+            {batch.sequences.map(({ index, rowIds }) => (
               <div key={index}>
-                {formatCount(pieces[0]!.rowId)}
-                {pieces.length > 1 && ` +${pieces.length - 1}`}
+                {formatCount(rowIds[0]!)}
+                {rowIds.length > 1 && ` +${rowIds.length - 1}`}
               </div>
             ))}
           </div>

@@ -49,17 +49,15 @@ function FigureStats({ figures, busy }: { figures?: Figures; busy: boolean }) {
     );
   };
   const reasons = ({ skipped }: Figures) =>
-    Object.entries(skipped).map(
-      ([id, count]) => `${formatCount(count)} ${FINDINGS[id as FindingId].title.toLowerCase()}`,
-    );
+    Object.entries(skipped).map(([id, count]) => `${FINDINGS[id as FindingId].title}: ${formatCount(count)}`);
   return (
     <>
       {stat('Rows cut', ({ findings: { cut = 0 }, rowCount }) => [cut, `${shareOf(cut, rowCount)} of rows`])}
-      {stat('Rows skipped', (known) => [skippedRows(known), reasons(known).join(', ') || 'none'])}
+      {stat('Rows skipped', (known) => [skippedRows(known), reasons(known).join('\n') || 'none'])}
       {stat('Tokens lost', ({ keptTokens, cutTokens, skippedTokens }) => {
         const lost = cutTokens + skippedTokens;
         const share = `${shareOf(lost, keptTokens + lost)} of tokens`;
-        return [lost, skippedTokens > 0 ? `${share}, ${formatCount(skippedTokens)} by skipping` : share];
+        return [lost, skippedTokens > 0 ? `${share}\n${formatCount(skippedTokens)} by skipping` : share];
       })}
       {stat('Padding share', ({ paddingTokens, realTokens }) => [
         shareOf(paddingTokens, paddingTokens + realTokens),

@@ -47,9 +47,7 @@ export function Results({ setup }: { setup: Setup }) {
   const busy = !exact || figured.pending || setup.pending;
   const failed = [batch, figured, lengths].filter((job) => job.error);
   const rowId =
-    pickedRow !== undefined && pickedRow < table.rowCount
-      ? pickedRow
-      : (batch.result?.sequences[0]?.pieces[0]?.rowId ?? 0);
+    pickedRow !== undefined && pickedRow < table.rowCount ? pickedRow : (batch.result?.sequences[0]?.rowIds[0] ?? 0);
 
   function pick(row: number): void {
     updateRecipe('view', { row });

@@ -29,14 +29,26 @@ const Token = memo(function Token({ token, index, active }: { token: DetailToken
     <span
       data-range={token.range?.join()}
       title={`id ${token.id}, ${token.fate}`}
-      className={classes(styles.token, styles[token.fate], index % 2 === 1 && styles.odd, token.special && styles.special, active && styles.active)}
+      className={classes(
+        styles.token,
+        styles[token.fate],
+        index % 2 === 1 && styles.odd,
+        token.special && styles.special,
+        active && styles.active,
+      )}
     >
       {token.text.replaceAll('\n', '↵\n')}
     </span>
   );
 });
 
-function RawField({ field: { label, text, range, dropped }, active }: { field: DetailField; active?: TextRange }) {
+function RawField({
+  field: { label, text, aside, range, dropped },
+  active,
+}: {
+  field: DetailField;
+  active?: TextRange;
+}) {
   const start = range && range[0] - (text.length - text.trimStart().length);
   return (
     <div data-range={range?.join()} className={styles.field}>
@@ -44,6 +56,7 @@ function RawField({ field: { label, text, range, dropped }, active }: { field: D
         {label} {dropped && <Badge tone="warning">dropped by the template, wholly or in part</Badge>}
       </div>
       <Marked text={text} start={start} active={active} />
+      {aside && <span className="muted"> {aside.slice(0, MOST_CHARACTERS)}</span>}
     </div>
   );
 }
@@ -89,7 +102,9 @@ export function RowPanes({ detail, templated, busy }: { detail: DocumentDetail; 
         <h3>
           {plural(tokenCount, 'token')}
           <span className={classes(styles.key, styles.learned)}>{formatCount(learnedCount)} learned</span>
-          <span className={classes(styles.key, styles.masked)}>{formatCount(tokenCount - learnedCount - cutCount)} masked</span>
+          <span className={classes(styles.key, styles.masked)}>
+            {formatCount(tokenCount - learnedCount - cutCount)} masked
+          </span>
           <span className={classes(styles.key, styles.cut)}>{formatCount(cutCount)} cut</span>
         </h3>
         <div {...pane('Tokens and loss mask')}>

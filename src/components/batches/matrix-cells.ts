@@ -1,5 +1,5 @@
 import { IGNORED_LABEL, type TensorName } from '../../lib/sequences/collate';
-import type { BatchPreview, PreviewSequence } from '../../lib/sequences/preview';
+import type { BatchPreview } from '../../lib/sequences/preview';
 
 /** What a cell is drawn as. */
 export const SHADE = {
@@ -56,22 +56,26 @@ export function tokenAt(matrix: Matrix, cell: Cell): number | undefined {
 }
 
 /** The document that a cell belongs to, or the nearest one. */
-export function pieceAt({ batch, leadCount }: Matrix, { row, column }: Cell): PreviewSequence['pieces'][number] {
-  const { pieces } = batch.sequences[row]!;
-  return pieces.findLast((piece) => piece.column <= column - leadCount) ?? pieces[0]!;
+export function pieceAt({ batch, leadCount }: Matrix, { row, column }: Cell): { rowId: number; part: number } {
+  const { rowIds, parts, columns } = batch.sequences[row]!;
+  const at = Math.max(
+    0,
+    rowIds.findLastIndex((_, piece) => columns[piece]! <= column - leadCount),
+  );
+  return { rowId: rowIds[at]!, part: parts[at]! };
 }
 
 /** Fills `shades`, which has a place for each column, for one row. */
 export function shadeRow({ batch, leadCount }: Matrix, row: number, tensor: TensorName, shades: Uint8Array): void {
   const { tensors, special, width } = batch;
-  const { pieces, cutBefore, cutAfter } = batch.sequences[row]!;
+  const { columns, cutBefore, cutAfter } = batch.sequences[row]!;
   const shift = tensors.offsets[row]! - leadCount;
   shades.fill(SHADE.none);
   shades.fill(SHADE.cut, leadCount - cutBefore.ids.length, leadCount);
   shades.fill(SHADE.padding, leadCount, tensors.offsets[row + 1]! - shift);
   shades.fill(SHADE.cut, leadCount + width, leadCount + width + cutAfter.ids.length);
-  for (const [at, { column, size }] of pieces.entries()) {
-    const [start, end] = [leadCount + column, leadCount + column + size];
+  for (let at = 0; at < columns.length - 1; at++) {
+    const [start, end] = [leadCount + columns[at]!, leadCount + columns[at + 1]!];
     const other = at % 2 === 1 && tensor === 'input_ids';
     shades.fill(other ? SHADE.otherContent : SHADE.content, start, end);
     if (tensor === 'input_ids') {

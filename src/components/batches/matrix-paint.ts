@@ -11,8 +11,8 @@ export interface Viewport {
 }
 
 export interface Palette {
-  /** By shade: a colour and how much of it. */
-  fills: [color: string, alpha: number][];
+  /** By shade: the four bytes of its pixel. */
+  colors: Uint32Array;
   text: string;
   font: string;
 }
@@ -45,7 +45,7 @@ export function shadeColors(pale: boolean): [variable: string, alpha: number][] 
 
 export function readPalette(pale: boolean): Palette {
   return {
-    fills: shadeColors(pale).map(([variable, alpha]) => [themeColor(variable), alpha]),
+    colors: pixelsOf(shadeColors(pale)),
     text: themeColor('--text'),
     font: `11px ${themeColor('--font-mono')}`,
   };
@@ -55,7 +55,16 @@ export function visibleColumns({ columnCount }: Matrix, { width, scrollLeft, cel
   return [Math.floor(scrollLeft / cellWidth), Math.min(columnCount, Math.ceil((scrollLeft + width) / cellWidth))];
 }
 
-/** Draws runs of like cells, so the cost follows what can be seen and not the batch's half a million tokens. */
+function pixelsOf(fills: [variable: string, alpha: number][]): Uint32Array {
+  const context = new OffscreenCanvas(fills.length, 1).getContext('2d', { willReadFrequently: true })!;
+  for (const [at, [variable, alpha]] of fills.entries()) {
+    [context.fillStyle, context.globalAlpha] = [themeColor(variable), alpha];
+    context.fillRect(at, 0, 1, 1);
+  }
+  return new Uint32Array(context.getImageData(0, 0, fills.length, 1).data.buffer);
+}
+
+/** Cells are written as pixels, so the cost follows the canvas and not the batch's half a million tokens. */
 export function paintMatrix(
   canvas: HTMLCanvasElement,
   matrix: Matrix,
@@ -77,25 +86,28 @@ export function paintMatrix(
     Math.ceil(rowHeight * scale) - (rowHeight >= 3 * RULED_PX ? 2 * line : rowHeight >= RULED_PX ? line : 0);
   const [first, last] = visibleColumns(matrix, viewport);
   const shades = new Uint8Array(matrix.columnCount);
-  context.clearRect(0, 0, width, height);
-
-  for (const [row, { pieces }] of batch.sequences.entries()) {
+  const { colors } = palette;
+  const image = context.createImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let row = 0; row < batch.sequences.length; row++) {
     shadeRow(matrix, row, tensor, shades);
-    let paintedTo = -Infinity;
-    for (let start = first, end = first; start < last; start = end) {
-      const shade = shades[start]!;
-      while (end < last && shades[end] === shade) end++;
-      const left = Math.max(xOf(start), paintedTo);
-      // A special token is given a pixel however narrow it is, because it is what one looks for.
-      const right = shade === SHADE.special ? Math.max(xOf(end), xOf(start) + line) : xOf(end);
-      if (right <= left) continue;
-      [context.fillStyle, context.globalAlpha] = palette.fills[shade]!;
-      context.fillRect(left, yOf(row), right - left, barHeight);
-      paintedTo = right;
+    const top = yOf(row) * width;
+    const scanline = pixels.subarray(top, top + width);
+    for (let x = 0; x < width; x++)
+      scanline[x] = colors[shades[Math.floor(((x + 0.5) / scale + scrollLeft) / cellWidth)] ?? SHADE.none]!;
+    // A special token is given a pixel however narrow it is, because it is what one looks for.
+    for (let column = first - 1; (column = shades.indexOf(SHADE.special, column + 1)) >= 0 && column < last;) {
+      scanline[Math.min(width - 1, xOf(column))] = colors[SHADE.special]!;
     }
-    [context.fillStyle, context.globalAlpha] = [palette.text, 1];
-    for (const { column, size } of pieces.slice(1)) {
-      if (size * cellWidth >= RULED_PX) context.fillRect(xOf(leadCount + column) - line, yOf(row), line, barHeight);
+    for (let y = 1; y < barHeight; y++) pixels.copyWithin(top + y * width, top, top + width);
+  }
+  context.putImageData(image, 0, 0);
+
+  context.fillStyle = palette.text;
+  for (const [row, { columns }] of batch.sequences.entries()) {
+    for (let at = 1; at < columns.length - 1; at++) {
+      const isWide = (columns[at + 1]! - columns[at]!) * cellWidth >= RULED_PX;
+      if (isWide) context.fillRect(xOf(leadCount + columns[at]!) - line, yOf(row), line, barHeight);
     }
   }
 

@@ -32,7 +32,7 @@ export interface SequenceLayout {
   width: number;
 }
 
-function describePiece(scan: TokenScan, plan: Plan, piece: number, rules: Rules, trimmer: Trimmer): Piece {
+function describePiece(scan: TokenScan, plan: Plan, piece: number, rules: Rules, trimmer: Trimmer, loss: Loss): Piece {
   const [document, start, end] = [plan.documents[piece]!, plan.starts[piece]!, plan.ends[piece]!];
   trimmer.read(document);
   return {
@@ -42,7 +42,7 @@ function describePiece(scan: TokenScan, plan: Plan, piece: number, rules: Rules,
     start,
     end,
     frame: frameOf(start, end, trimmer, rules),
-    lossSpans: new Loss(scan, rules).spansOf(document),
+    lossSpans: loss.spansOf(document),
     kept: [trimmer.keptStart, trimmer.keptEnd],
     bodyCount: trimmer.bodyCount,
   };
@@ -60,7 +60,7 @@ export const sequencesNeeded = (batchIndex: number, rules: Rules): number =>
 /** One batch of the rules' rank. It is empty past the last one. */
 export function layOutBatch(scan: TokenScan, plan: Plan, rules: Rules, batchIndex: number): SequenceLayout[] {
   const passCount = plan.lengths.length;
-  const trimmer = new Trimmer(scan, rules);
+  const [trimmer, loss] = [new Trimmer(scan, rules), new Loss(scan, rules)];
   const last = Math.min((batchIndex + 1) * rules.batchSize, rankSequenceCount(passCount, rules));
   const batch: SequenceLayout[] = [];
   for (let at = batchIndex * rules.batchSize; at < last; at++) {
@@ -68,7 +68,7 @@ export function layOutBatch(scan: TokenScan, plan: Plan, rules: Rules, batchInde
     const sequence = plan.order?.[index % passCount] ?? index % passCount;
     const pieces: Piece[] = [];
     for (let piece = plan.pieceEnds[sequence - 1] ?? 0; piece < plan.pieceEnds[sequence]!; piece++) {
-      pieces.push(describePiece(scan, plan, piece, rules, trimmer));
+      pieces.push(describePiece(scan, plan, piece, rules, trimmer, loss));
     }
     const length = plan.lengths[sequence]!;
     batch.push({ index, pass: Math.floor(index / passCount), pieces, length, width: length });

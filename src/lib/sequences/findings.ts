@@ -108,7 +108,7 @@ export const FINDINGS: Record<FindingId, Finding> = {
     fix: 'These rows are skipped. Choose another start token, or none.',
   },
   noEndToken: {
-    title: 'No end token within the length',
+    title: 'No end token fits',
     level: 'note',
     fix: 'These rows are skipped. Raise the length, or choose another end token.',
   },

@@ -13,8 +13,11 @@ export interface CutTokens {
 export interface PreviewSequence {
   index: number;
   pass: number;
-  /** The documents in it, and the columns that they take. */
-  pieces: { rowId: number; part: number; column: number; size: number }[];
+  /** By piece: its row, and which of the row's documents it is. Packing can put thousands in a batch. */
+  rowIds: Uint32Array;
+  parts: Uint8Array;
+  /** Piece `i` takes the columns `[columns[i], columns[i + 1])`. */
+  columns: Int32Array;
   cutBefore: CutTokens;
   cutAfter: CutTokens;
 }
@@ -33,19 +36,19 @@ const CUT_SHARE = 0.4;
 const MIN_CUT_SHOWN = 8;
 
 function describe(sequence: SequenceLayout, idsOf: IdsOf, rules: Rules, cutShown: number): PreviewSequence {
-  let column = firstColumnOf(sequence, rules);
-  const pieces = sequence.pieces.map(({ rowId, part, start, end }) => {
-    column += end - start;
-    return { rowId, part, column: column - (end - start), size: end - start };
-  });
-  const [first, last] = [sequence.pieces[0]!, sequence.pieces.at(-1)!];
+  const { pieces } = sequence;
+  const columns = new Int32Array(pieces.length + 1).fill(firstColumnOf(sequence, rules));
+  for (const [at, { start, end }] of pieces.entries()) columns[at + 1] = columns[at]! + end - start;
+  const [first, last] = [pieces[0]!, pieces.at(-1)!];
   const before = first.start <= first.kept[0] ? first.kept[0] : 0;
   const after = last.end >= last.kept[1] ? last.bodyCount - last.kept[1] : 0;
   const lastIds = idsOf(last);
   return {
     index: sequence.index,
     pass: sequence.pass,
-    pieces,
+    rowIds: Uint32Array.from(pieces.map((piece) => piece.rowId)),
+    parts: Uint8Array.from(pieces.map((piece) => piece.part)),
+    columns,
     cutBefore: { count: before, ids: Int32Array.from(idsOf(first).subarray(Math.max(0, before - cutShown), before)) },
     cutAfter: {
       count: after,

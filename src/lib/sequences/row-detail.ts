@@ -1,5 +1,5 @@
 import { showToken } from '../playground/spans';
-import { isRendered } from '../text/chat/checks';
+import { isRendered, type Field } from '../text/chat/checks';
 import { encodeUtf8 } from '../text/text-batch';
 import type { TextPlan } from '../text/text-plan';
 import type { Tokenizer } from '../tokenizer/types';
@@ -25,9 +25,7 @@ export interface DetailToken {
   fate: 'learned' | 'masked' | 'cut';
 }
 
-export interface DetailField {
-  label: string;
-  text: string;
+export interface DetailField extends Field {
   /** Where the field's trimmed text is in the templated text, if it is there in one piece. */
   range?: TextRange;
   dropped: boolean;

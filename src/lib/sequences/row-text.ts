@@ -2,7 +2,7 @@ import { stringifyJson } from '../json/stringify';
 import type { Value, ValueMap } from '../table/value';
 import { findAssistantTurns } from '../text/chat/assistant-turns';
 import { openChatTemplate, type ChatTemplate } from '../text/chat/chat-template';
-import { hasGoodRoleOrder, isRendered, spokenTexts } from '../text/chat/checks';
+import { hasGoodRoleOrder, isRendered, messageFields, type Field } from '../text/chat/checks';
 import { fromInspectMessage } from '../text/chat/inspect-messages';
 import { readConversation } from '../text/conversation';
 import { valueTexts } from '../text/extract';
@@ -16,7 +16,7 @@ export type RowCells = ValueMap | { fault: string };
 /** A document before it is encoded. */
 export interface DocumentText {
   /** What the row holds: a field for each cell or message. */
-  fields: { label: string; text: string }[];
+  fields: Field[];
   /** Encoded one by one. */
   texts: string[];
   /** What precedes the completion, as it would be sent alone. */
@@ -98,16 +98,17 @@ function chatTexts(
   function render(template: ChatTemplate, messages: ValueMap[], promptCount?: number): DocumentText {
     const { text, generated } = template.render(messages);
     const spans = template.tagged ? generated : findAssistantTurns(template, messages, text, specialToken);
-    const fields: DocumentText['fields'] = [];
+    const fields: Field[] = [];
     let flags = (spans ? 0 : FLAG.maskUnknown) | (hasGoodRoleOrder(messages) ? 0 : FLAG.roleOrder);
     if (!messages.some((message) => message.get('role') === 'assistant')) flags |= FLAG.noAssistant;
     for (const message of messages) {
-      const [label, spoken] = [message.get('role') as string, spokenTexts(message)];
-      if (label !== 'system' && label !== 'tool') flags |= blankFlag(spoken.join(''));
-      for (const content of spoken.length > 0 ? spoken : ['']) {
-        fields.push({ label, text: content });
+      const [role, spoken] = [message.get('role'), messageFields(message)];
+      if (role !== 'system' && role !== 'tool' && spoken.every((field) => blankFlag(field.text)))
+        flags |= FLAG.emptyText;
+      fields.push(...spoken);
+      for (const { text: content, aside = '' } of spoken) {
         if (!isRendered(content, text)) flags |= FLAG.droppedContent;
-        if (specialToken.test(content)) flags |= FLAG.specialInContent;
+        if (specialToken.test(content) || specialToken.test(aside)) flags |= FLAG.specialInContent;
         if (bos && content.startsWith(bos) && text.startsWith(bos)) flags |= FLAG.doubledBos;
       }
     }

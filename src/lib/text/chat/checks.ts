@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../json/stringify';
 import type { Value, ValueMap } from '../../table/value';
 import { messageTexts } from '../conversation';
 
@@ -17,21 +18,35 @@ export function hasGoodRoleOrder(messages: ValueMap[]): boolean {
   );
 }
 
-function toolNames(message: ValueMap): string[] {
+/** A part of what a row says. A template has to write `text`, and may spell `aside` as it likes. */
+export interface Field {
+  label: string;
+  text: string;
+  aside?: string;
+}
+
+function toolCalls(message: ValueMap, role: string): Field[] {
   const calls = message.get('tool_calls');
   return (Array.isArray(calls) ? calls : []).flatMap((call) => {
     const target = call instanceof Map ? (call.get('function') ?? call) : undefined;
-    const name = target instanceof Map ? target.get('name') : undefined;
-    return typeof name === 'string' ? [name] : [];
+    if (!(target instanceof Map)) return [];
+    const [name, given = null] = [target.get('name'), target.get('arguments')];
+    return typeof name === 'string' ? [{ label: `${role} calls`, text: name, aside: stringifyJson(given) }] : [];
   });
 }
 
 const REASONING_KEYS = ['reasoning_content', 'reasoning', 'thinking'];
 
-/** All that a message says: its reasoning, its content, and the names of the tools that it calls. */
-export function spokenTexts(message: ValueMap): string[] {
+/** All that a message says: its reasoning, its content, and the tools that it calls. At least one field. */
+export function messageFields(message: ValueMap): Field[] {
+  const role = message.get('role') as string;
   const reasoning = REASONING_KEYS.map((key) => message.get(key)).filter((text) => typeof text === 'string');
-  return [...reasoning, ...messageTexts(message), ...toolNames(message)];
+  const fields = [
+    ...reasoning.map((text) => ({ label: `${role} reasons`, text })),
+    ...messageTexts(message).map((text) => ({ label: role, text })),
+    ...toolCalls(message, role),
+  ].filter(({ text }) => text !== '');
+  return fields.length > 0 ? fields : [{ label: role, text: '' }];
 }
 
 /** Templates trim content, quote it as JSON and respace reasoning. None of that loses anything. */

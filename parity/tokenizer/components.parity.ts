@@ -20,10 +20,14 @@ describe('on seeded fuzz', () => {
 });
 
 describe('across Unicode', () => {
-  // Each character that Node knows, apart from private use, thinned out in an ordinary run.
+  // Each character that Node knows, apart from private use, thinned out in an ordinary run. Marks always stay, with
+  // the block where new ones keep arriving.
   const stride = FUZZ_SCALE > 1 ? 1 : 23;
   const chars = Array.from({ length: 0x110000 }, (_, code) => String.fromCodePoint(code)).filter(
-    (char, code) => code % stride === 0 && !/[\p{Cs}\p{Co}]/u.test(char) && (code < 0x20000 || /\P{Cn}/u.test(char)),
+    (char, code) =>
+      (code % stride === 0 || /\p{M}/u.test(char) || (code >= 0x1ab0 && code < 0x1b00)) &&
+      !/[\p{Cs}\p{Co}]/u.test(char) &&
+      (code < 0x20000 || /\P{Cn}/u.test(char)),
   );
   const inContext = (context: (char: string) => string) =>
     Array.from({ length: Math.ceil(chars.length / 50) }, (_, row) =>

@@ -82,11 +82,15 @@ def component_sets() -> dict[str, list[int]]:
 
 
 def grapheme_sets() -> dict[str, list[int]]:
-    """The reference does not expose these, so they come from `regex`, and a parity test checks their effect."""
+    """The reference does not expose these, so they come from `regex`, less the marks that are too new for it."""
     properties = {name: f"GCB={name}" for name in GRAPHEME_CLASSES.split()}
     properties |= {f"Indic{name}": f"InCB={name}" for name in ("Consonant", "Linker", "Extend")}
     properties["Pictographic"] = "Extended_Pictographic"
-    return {name: ranges(regex.findall(rf"\p{{{query}}}", CHARS)) for name, query in properties.items()}
+    sets = {name: set(regex.findall(rf"\p{{{query}}}", CHARS)) for name, query in properties.items()}
+    # The rule for "A" replaces all of a short grapheme, so a mark that joins it disappears.
+    folding = normalizers.Precompiled(charsmap("nmt_nfkc_cf"))
+    too_new = {mark for mark in sets["Extend"] | sets["SpacingMark"] if len(folding.normalize_str(f"A{mark}")) > 1}
+    return {name: ranges(chars - too_new) for name, chars in sets.items()}
 
 
 def normal_forms() -> dict[str, Any]:
@@ -111,10 +115,14 @@ def normal_forms() -> dict[str, Any]:
     }
 
 
-def nmt_nfkc() -> bytes:
+def charsmap(rule_name: str) -> bytes:
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(["a"]), model_writer=model, model_type="char", minloglevel=2
+        sentence_iterator=iter(["a"]),
+        model_writer=model,
+        model_type="char",
+        normalization_rule_name=rule_name,
+        minloglevel=2,
     )
     return sentencepiece_model_pb2.ModelProto.FromString(model.getvalue()).normalizer_spec.precompiled_charsmap
 
@@ -130,7 +138,7 @@ def main() -> None:
     sets = {"properties": properties, "escapes": escapes, "components": component_sets(), "graphemes": grapheme_sets()}
     write("char-sets.json", sets)
     write("char-maps.json", normal_forms())
-    (OUTPUT / "nmt-nfkc.bin").write_bytes(nmt_nfkc())
+    (OUTPUT / "nmt-nfkc.bin").write_bytes(charsmap("nmt_nfkc"))
 
 
 if __name__ == "__main__":

@@ -71,8 +71,7 @@ function forgetLoaded({ source }: TrainedTokenizer): void {
   useTokenizer.setState(({ recent }) => ({ recent: recent.filter((loaded) => loaded.source.key !== source.key) }));
 }
 
-export const isCurrent = ({ source }: TrainedTokenizer): boolean =>
-  useTokenizer.getState().current?.source.key === source.key;
+const isCurrent = ({ source }: TrainedTokenizer): boolean => useTokenizer.getState().current?.source.key === source.key;
 
 /** Shows its report, and makes it the current tokenizer. */
 export async function showTokenizer({ id, source }: TrainedTokenizer): Promise<void> {

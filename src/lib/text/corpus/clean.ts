@@ -2,7 +2,7 @@
 import type { CleaningRules } from '../../recipe/corpus';
 import type { Verdict } from './verdicts';
 
-export const NEWLINE = 0x0a;
+const NEWLINE = 0x0a;
 const SPACE = 0x20;
 
 /** `len(text)` */

@@ -2,20 +2,11 @@ import type { Page } from '@playwright/test';
 import { parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { TOY, toyFiles, type ToyOptions } from '../testing/toy-tokenizer';
-import {
-  cell,
-  downloadFrom,
-  expect,
-  expectRowCount,
-  jsonLines,
-  openFiles,
-  openSample,
-  openView,
-  test,
-} from './support/app';
+import { button, finishPush, reviewPush, signInWithToken } from './hub/actions';
+import { expect, test } from './hub/fixture';
+import { cell, downloadFrom, expectRowCount, jsonLines, openFiles, openSample, openView } from './support/app';
 
 const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const finding = (page: Page, name: string) => page.getByRole('listitem', { name, exact: true });
 const matrix = (page: Page) => page.getByRole('application', { name: /^Token matrix/ });
 const bytes = (text: string) => [...Buffer.from(text)];
@@ -198,4 +189,27 @@ test('bad settings and templates each get a message, and the rest goes on', asyn
   await field(page, 'Tokens and loss mask').getByText('e', { exact: true }).hover();
   await expect(field(page, 'Raw row').locator('mark')).toHaveText('e');
   await expect(field(page, 'Templated text')).toHaveText('hi1.0yes1.0');
+});
+
+test('pairs are filtered and sorted by their tokens, and their sequences are pushed in that order', async ({
+  page,
+  hub,
+}) => {
+  const rows = ['y', 'yyy', 'yyyyy'].map((chosen) => ({ prompt: 'Q', chosen, rejected: 'n' }));
+  const query = {
+    filters: [{ kind: 'range', column: 'tokens', min: 5 }],
+    sort: { column: 'tokens', descending: true },
+  };
+  const settings = Object.entries(query).map(([name, value]) => [`query.${name}`, JSON.stringify(value)]);
+  await openBatches(page, rows, `/#${new URLSearchParams(settings).toString()}`);
+  await expectFigures(page, { 'Total tokens': '14', Sequences: '4', 'Tokens trained on': '10' });
+  await field(page, 'Pad').selectOption('none');
+  await signInWithToken(page, hub);
+  await button(page, 'Export sequences').click();
+  await button(page, 'Push to the Hub').click();
+  await reviewPush(page, { 'Repository name': 'pairs' });
+  await finishPush(page);
+  const file = new Uint8Array(hub.files('dataset', 'tester/pairs')['data/train-00000-of-00001.parquet']).buffer;
+  const pushed = await parquetReadObjects({ file, compressors });
+  expect(pushed.map(({ labels }) => labels)).toEqual(['yyyyy', 'n', 'yyy', 'n'].map((text) => [-100, ...bytes(text)]));
 });

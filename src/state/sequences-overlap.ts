@@ -9,7 +9,7 @@ import type { Dataset, OpenTable } from './table';
 import { updateCounts, useCounts, withRepeats } from './token-scan';
 
 /** Other splits of up to this size are compared without being asked. */
-export const AUTOMATIC_OVERLAP_BYTES = 50e6;
+const AUTOMATIC_OVERLAP_BYTES = 50e6;
 
 const nextComparison = latestSignal();
 let startedKey: string | undefined;
@@ -26,7 +26,9 @@ export function otherSplits({ layout }: Dataset, table: OpenTable): { names: str
     .filter((config) => table.configs.includes(config.name))
     .flatMap((config) => config.splits)
     .filter((split) => !split.files.some((file) => openPaths.has(file.path)));
-  const sizes = splits.flatMap((split) => split.files).map(({ source }) => (source.kind === 'blob' ? source.blob.size : source.size));
+  const sizes = splits
+    .flatMap((split) => split.files)
+    .map(({ source }) => (source.kind === 'blob' ? source.blob.size : source.size));
   const byteCount = sizes.reduce<number>((sum, size) => sum + (size ?? Infinity), 0);
   return { names: Array.from(new Set(splits.map((split) => split.name))), small: byteCount <= AUTOMATIC_OVERLAP_BYTES };
 }
@@ -43,10 +45,21 @@ async function compare(signal: AbortSignal): Promise<void> {
     const table = await indexedSplit({ config: setup.table.configs.join(','), split }, signal);
     if (!columns.every((name) => table.columns.some((column) => column.name === name))) continue;
     const onResult = (hashes: Int32Array) => void others.push(hashes);
-    await scanTable({ table, signal, columns, label: `Comparing with ${split}`, job: tokenJobs.hashPartition, input: columns, onResult });
+    await scanTable({
+      table,
+      signal,
+      columns,
+      label: `Comparing with ${split}`,
+      job: tokenJobs.hashPartition,
+      input: columns,
+      onResult,
+    });
     comparedSplits.push(split);
   }
-  updateCounts(counts.key, { comparedSplits, scan: await withRepeats(counts.scan, counts.hashes, concatInts(others), signal) });
+  updateCounts(counts.key, {
+    comparedSplits,
+    scan: await withRepeats(counts.scan, counts.hashes, concatInts(others), signal),
+  });
 }
 
 /** Marks the rows whose text is also in another split. Unless the user `asked`, it is tried once for each count. */
@@ -54,5 +67,7 @@ export function compareWithOtherSplits(asked = false): void {
   const { counts } = useCounts.getState();
   if (counts?.status !== 'done' || counts.comparedSplits || (counts.key === startedKey && !asked)) return;
   startedKey = counts.key;
-  compare(nextComparison()).catch((error: unknown) => reportError(error, {}, { label: 'Retry', run: () => compareWithOtherSplits(true) }));
+  compare(nextComparison()).catch((error: unknown) =>
+    reportError(error, {}, { label: 'Retry', run: () => compareWithOtherSplits(true) }),
+  );
 }

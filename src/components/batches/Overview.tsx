@@ -17,8 +17,7 @@ import { LengthHistogram } from './LengthHistogram';
 const PERCENTILES = { Median: 50, '75%': 75, '90%': 90, '95%': 95, '99%': 99, All: 100 };
 
 export const shareOf = (part: number, whole: number): string => formatPercent(whole === 0 ? 0 : part / whole);
-export const skippedRows = ({ skipped }: Figures): number =>
-  Object.values(skipped).reduce((sum, count) => sum + count, 0);
+const skippedRows = ({ skipped }: Figures): number => Object.values(skipped).reduce((sum, count) => sum + count, 0);
 
 function Percentiles({ summary, least }: { summary: LengthSummary; least: number }) {
   return (

@@ -16,7 +16,7 @@ export type Problems = Partial<Record<keyof Settings, string>>;
 const QUERY: SequencesRecipe = { addSpecialTokens: false, truncationSide: 'right', padSide: 'right' };
 
 /** The tasks of lm-human-preferences. */
-export const PRESETS: Record<NonNullable<Settings['preset']>, SequencesRecipe> = {
+const PRESETS: Record<NonNullable<Settings['preset']>, SequencesRecipe> = {
   books: { ...QUERY, length: 64, startToken: '.', endToken: '.' },
   cnndm: { ...QUERY, length: 500, endToken: '\n' },
   tldr: { ...QUERY, length: 500, endToken: '\n' },

@@ -25,7 +25,7 @@ const PROMPT_NAMES = ['prompt', 'instruction', 'question', 'input', 'source'];
 const COMPLETION_NAMES = ['completion', 'response', 'answer', 'output', 'target'];
 
 /** Messages that differ in their keys are read as JSON, whose type says nothing. There the name decides. */
-export function holdsConversations({ name, type }: Column): boolean {
+function holdsConversations({ name, type }: Column): boolean {
   if (type.kind === 'list' && type.item.kind === 'json') return true;
   return isConversationType(type) || (type.kind === 'json' && CONVERSATION_NAME.test(name));
 }

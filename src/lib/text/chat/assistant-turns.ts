@@ -4,7 +4,7 @@ import { EndlessTemplateError } from '../jinja/render';
 import type { ChatTemplate } from './chat-template';
 
 /** Each turn takes two more renderings of what precedes it, so the work grows with the square of this. */
-export const MAX_DERIVED_MESSAGES = 400;
+const MAX_DERIVED_MESSAGES = 400;
 /** This much of the end of an answer has to be found in a turn that the template has rewritten. */
 const WITNESS_LENGTH = 24;
 

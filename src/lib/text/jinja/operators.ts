@@ -16,7 +16,7 @@ import {
 import type { Callable, Dict, Item } from './values';
 
 /** The characters of any one string or the items of any one list, the output included. */
-export const MAX_TEMPLATE_SIZE = 2 ** 26;
+const MAX_TEMPLATE_SIZE = 2 ** 26;
 
 export function checkSize(size: number): void {
   if (size > MAX_TEMPLATE_SIZE) fail(`it makes a text of more than ${MAX_TEMPLATE_SIZE} characters`);

@@ -7,7 +7,7 @@ import { openArrowFile } from './arrow/open';
 import { openParquetFile } from './parquet/open';
 import type { OpenFile } from './types';
 
-const RUNS = Number(process.env.BATCHGLASS_FUZZ_RUNS ?? 25);
+const RUNS = 25;
 const sliced: OpenFile = (source) =>
   openParquetFile(source, {}, { ...TINY_SIZES, scanPieceBytes: 1000, partitionBytes: 8000 });
 

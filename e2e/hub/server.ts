@@ -79,7 +79,9 @@ export async function startHub() {
     revokeTokens: (): void => state.tokens.clear(),
     /** The scopes of each sign-in request so far. */
     askedScopes: (): string[] => [...state.authorizations.values()].map((asked) => asked.get('scope') ?? ''),
-    expireSignedAddresses: (): void => void (state.signature = randomUUID()),
+    expireSignedAddresses(): void {
+      state.signature = randomUUID();
+    },
     fail: (fault: Fault): void => void traffic.faults.push({ ...fault }),
     clearFaults: (): void => void traffic.faults.splice(0),
 
@@ -92,6 +94,8 @@ export async function startHub() {
       HF_UPDATE_DOWNLOAD_COUNTS: '0',
     }),
 
-    close: async (): Promise<void> => void (await Promise.all([hub.close(), cdn.close()])),
+    async close(): Promise<void> {
+      await Promise.all([hub.close(), cdn.close()]);
+    },
   };
 }

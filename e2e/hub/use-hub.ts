@@ -6,6 +6,6 @@ import { startHub, type StandInHub } from './server';
 export async function useHub(): Promise<StandInHub> {
   const hub = await startHub();
   setHubAccess({ hubUrl: hub.url, token: hub.issueToken() });
-  onTestFinished(hub.close);
+  onTestFinished(() => hub.close());
   return hub;
 }

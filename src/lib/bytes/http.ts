@@ -4,6 +4,7 @@ import { blockReader } from './block-reader';
 import { download } from './download';
 import { fetchRange, fetchSize, type RangeAnswer } from './fetch-range';
 import { BLOCK_BYTES } from './plan-requests';
+import { isHubUrl } from './request';
 import type { Bytes, ByteSource, OpenSourceOptions, UrlDescriptor } from './types';
 
 const PINNED_TO_COMMIT = /\/resolve\/[0-9a-f]{40}\//;
@@ -28,6 +29,7 @@ export async function openHttpSource(descriptor: UrlDescriptor, options: OpenSou
 
 function rangedSource(descriptor: UrlDescriptor, size: number, { onDownload }: OpenSourceOptions, head?: Bytes) {
   const { name, url } = descriptor;
+  const isPinned = isHubUrl(url) && PINNED_TO_COMMIT.test(url);
   let { version } = descriptor;
   let whole: ByteSource | undefined;
   /** The first request shows whether the server has ranges, and where it redirects, so the others wait for it. */
@@ -38,7 +40,9 @@ function rangedSource(descriptor: UrlDescriptor, size: number, { onDownload }: O
     const sizeNow = answer.kind === 'whole' ? answer.blob.size : (answer.size ?? size);
     const emptied = answer.kind === 'range' && answer.bytes.length === 0;
     version ??= answer.version;
-    if (sizeNow === size && !emptied && (answer.version ?? version) === version) return;
+    // A commit's file cannot change, although its tag can when the Hub moves it to other storage.
+    const sameVersion = isPinned || (answer.version ?? version) === version;
+    if (sizeNow === size && !emptied && sameVersion) return;
     const reason = 'The file has changed on its server since it was opened.';
     throw new AppError({ subject: name, reason, advice: 'Open it again.', code: 'source-changed' });
   }
@@ -72,7 +76,7 @@ function rangedSource(descriptor: UrlDescriptor, size: number, { onDownload }: O
     }
   }
 
-  const isFixed = version !== undefined || PINNED_TO_COMMIT.test(url);
+  const isFixed = version !== undefined || isPinned;
   const readCached = blockReader(size, readAll, {
     head,
     contentKey: isFixed ? `${size} ${version} ${url}` : undefined,

@@ -1,4 +1,4 @@
-import { isMap, isSeq, Pair, parseDocument, Scalar, YAMLMap, YAMLSeq, type Document, type Node } from 'yaml';
+import { isMap, isSeq, Pair, parseDocument, Scalar, visit, YAMLMap, YAMLSeq, type Document, type Node } from 'yaml';
 import { AppError } from '../errors';
 
 export interface Card {
@@ -21,7 +21,15 @@ export function parseCard(text: string): Card {
     const reason = `Its YAML header cannot be read: ${problem.replace(/:$/, '')}.`;
     throw new AppError({ subject: 'README.md', reason, advice: 'Mend it on the Hub, or push to another repository.' });
   }
+  expandAliases(header);
   return { header: header as Document<YAMLMap>, prose: text.slice(match?.[0].length ?? 0) };
+}
+
+/** Python writes a repeated value as an alias, which would break, or change too, when its original is replaced. */
+function expandAliases(header: Document): void {
+  // This throws where aliases multiply beyond reason, or contain themselves.
+  JSON.stringify(header.toJS());
+  visit(header, { Alias: (_, alias) => Object.assign(alias.resolve(header)!.clone() as Node, { anchor: undefined }) });
 }
 
 export function formatCard({ header, prose }: Card): string {
@@ -51,7 +59,7 @@ export function entriesOf(parent: YAMLMap | null | undefined, key: string): YAML
   return (isSeq(node) ? node.items : [node]).filter((item) => isMap(item));
 }
 
-export function setEntries(parent: YAMLMap, key: string, entries: YAMLMap[]): void {
+function setEntries(parent: YAMLMap, key: string, entries: YAMLMap[]): void {
   const node = parent.get(key, true);
   if (isSeq(node)) node.items = entries;
   else parent.set(key, Object.assign(new YAMLSeq(), { items: entries }));

@@ -77,3 +77,10 @@ test('the user’s text stays text, and what is private stays out', async () => 
 test('a header that cannot be read is not overwritten', () => {
   expect(() => updateCard('---\nconfigs: [\n---\n', UPDATE)).toThrow('README.md: Its YAML header cannot be read');
 });
+
+test('a config that shares its features by an alias keeps them when the other’s change', () => {
+  const shared =
+    '- config_name: default\n  features: &id001\n  - name: old\n    dtype: int8\n- config_name: other\n  features: *id001';
+  const infos = headerOf(updateCard(`---\ndataset_info:\n${shared}\n---\n`, UPDATE)).dataset_info;
+  expect(infos.map(({ features: [{ name }] }) => name)).toEqual(['text', 'old']);
+});

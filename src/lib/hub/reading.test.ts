@@ -73,7 +73,8 @@ describe('datasets', () => {
     const tokens: unknown[] = [];
     const other = await listen(({ headers }, response) => response.end(tokens.push(headers.authorization) && '[]'));
     const hub = await listen((_, response) => response.setHeader('Link', `<${other.url}/next>; rel="next"`).end('[]'));
-    onTestFinished(async () => void (await Promise.all([other.close(), hub.close()])));
+    onTestFinished(other.close);
+    onTestFinished(hub.close);
     setHubAccess({ hubUrl: hub.url, token: 'hf_secret' });
     await listRepoFiles({ type: 'dataset', id: 'org/rows' }, 'main');
     expect(tokens).toEqual([undefined]);

@@ -14,8 +14,6 @@ const infoSchema = z.object({
   siblings: z._default(z.array(z.object({ rfilename: z.string() })), []),
 });
 
-export type RepoInfo = z.infer<typeof infoSchema>;
-
 /** Reads one of the Hub's JSON answers, and checks its shape. */
 export async function fetchHubJson<Shape>(path: string, schema: z.ZodMiniType<Shape>, options: RequestOptions) {
   const { hubUrl } = getHubAccess();

@@ -74,7 +74,7 @@ async function fromUrl(url: string, options: Options): Promise<CachedTokenizer> 
     const config = await download(new URL('tokenizer_config.json', url).href, {
       ...revalidating,
       retry: 'never',
-    }).catch(() => void options.signal?.throwIfAborted());
+    }).catch(() => options.signal?.throwIfAborted());
     if (config && (await firstCharacter(config)) === '{') files['tokenizer_config.json'] = config;
   }
   const { sha256 } = await import('./hash');

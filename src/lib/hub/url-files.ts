@@ -3,6 +3,7 @@ import type { OpenSourceOptions } from '../bytes/types';
 import { resolveDataset } from '../dataset/resolve';
 import type { DatasetLayout } from '../dataset/types';
 import { AppError } from '../errors';
+import { mapLimited } from '../formats/concurrency';
 import type { TableFile } from '../table/types';
 import { parseAddress } from './parse-address';
 import { repoFileUrl } from './repo';
@@ -40,13 +41,9 @@ export async function openUrls(
 ): Promise<{ files: TableFile[]; layout: DatasetLayout }> {
   const urls = texts.map(fileUrl);
   const names = namesOf(urls);
-  const files: TableFile[] = [];
-  for (let start = 0; start < urls.length; start += PARALLEL_REQUESTS) {
-    const opening = urls.slice(start, start + PARALLEL_REQUESTS).map(async (url, index) => {
-      const name = names[start + index]!;
-      return { path: name, source: (await openSource({ kind: 'url', name, url }, options)).descriptor };
-    });
-    files.push(...(await Promise.all(opening)));
-  }
+  const files = await mapLimited(urls, PARALLEL_REQUESTS, async (url, index): Promise<TableFile> => {
+    const name = names[index]!;
+    return { path: name, source: (await openSource({ kind: 'url', name, url }, options)).descriptor };
+  });
   return { files, layout: await resolveDataset(files, { arrangement: 'shards', signal: options.signal }) };
 }

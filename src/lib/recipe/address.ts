@@ -42,7 +42,8 @@ export interface AddressParts {
   hash: string;
 }
 
-function sectionsOf({ version: _, ...sections }: Recipe): Sections {
+function sectionsOf(recipe: Recipe): Sections {
+  const { version: _version, ...sections } = recipe;
   return sections;
 }
 

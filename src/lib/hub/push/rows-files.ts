@@ -39,7 +39,13 @@ async function readCard(existing: RepoFile[], signal: AbortSignal): Promise<stri
   const file = existing.find(({ path }) => path === CARD);
   if (!file) return '';
   const source = await openSource(file.source, { signal });
-  return new TextDecoder().decode(await source.read(0, source.size, signal));
+  const bytes = await source.read(0, source.size, signal);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    const reason = 'It is not UTF-8, so its text could not be kept.';
+    throw new AppError({ subject: CARD, reason, advice: 'Mend it on the Hub, or push to another repository.' });
+  }
 }
 
 /** The usual `{folder}/{split}-*` where that means exactly these files, or else each by name. */

@@ -13,7 +13,7 @@ import datasets
 from inspect_ai._util.constants import get_deserializing_context
 from inspect_ai.log import EvalSample, read_eval_log
 
-COMPARED = {"id", "epoch", "input", "target", "messages", "scores", "metadata", "store", "model_usage", "events"}
+COMPARED = {"id", "epoch", "input", "target", "messages", "scores", "metadata", "store", "model_usage"}
 
 
 def plain(value: Any) -> Any:
@@ -27,9 +27,9 @@ def plain(value: Any) -> Any:
     return value
 
 
-def dump(sample: EvalSample) -> Any:
-    fields = sample.model_dump(include=COMPARED - {"events"}, exclude_none=True)
-    calls = [event.model_dump(include={"input", "output", "call"}) for event in sample.events if event.event == "model"]
+def dump(sample: EvalSample, call_fields: set[str]) -> Any:
+    fields = sample.model_dump(include=COMPARED, exclude_none=True)
+    calls = [event.model_dump(include=call_fields) for event in sample.events if event.event == "model"]
     return plain({**fields, "events": [event.event for event in sample.events], "model_calls": calls})
 
 
@@ -54,11 +54,14 @@ def columns(sample: EvalSample) -> Any:
 def with_inspect(path: str, ours: list[str]) -> Any:
     log = read_eval_log(path, resolve_attachments="full")
     context = get_deserializing_context()
+    # Inspect no longer reads the `message_pool` that a few versions wrote, and leaves those inputs empty. We fill them.
+    lost = any(getattr(event, "input_refs", None) for sample in log.samples or [] for event in sample.events)
+    call_fields = {"output"} if lost else {"input", "output", "call"}
     return {
         "run": {"task": log.eval.task, "model": log.eval.model, "status": log.status},
         "columns": [columns(sample) for sample in log.samples or []],
-        "theirs": [dump(sample) for sample in log.samples or []],
-        "ours": [dump(EvalSample.model_validate(json.loads(text), context=context)) for text in ours],
+        "theirs": [dump(sample, call_fields) for sample in log.samples or []],
+        "ours": [dump(EvalSample.model_validate(json.loads(text), context=context), call_fields) for text in ours],
     }
 
 

@@ -11,7 +11,7 @@ import type { Inflate } from './zip-entries';
 /** A chunked sample's entries, by their path inside its folder. */
 export type SampleParts = Map<string, ZipEntry>;
 
-export const SHELL = 'sample.json';
+const SHELL = 'sample.json';
 const METADATA = 'metadata.json';
 /** A chunk is named for the index of its first item. Other names in these folders are indexes for viewers. */
 const CHUNK = /^(messages|events|calls|attachments)\/(\d+)\.json$/;

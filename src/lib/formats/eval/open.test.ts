@@ -107,11 +107,14 @@ describe('columns', () => {
         ],
       },
     ];
-    const pooled = sample(1, 'C', { events, events_data: { messages: pool, calls: [] }, attachments: { c: 'long' } });
-    const { set } = await openLogs(evalLog('run.eval', [pooled]));
-    expect(plain((await set.transcript(0)).sample)).toMatchObject({
-      events: [{ input: [{ content: 'a' }, { content: 'long' }] }],
-    });
+    for (const pools of [{ events_data: { messages: pool, calls: [] } }, { message_pool: pool }]) {
+      const { set } = await openLogs(
+        evalLog('run.eval', [sample(1, 'C', { events, ...pools, attachments: { c: 'long' } })]),
+      );
+      expect(plain((await set.transcript(0)).sample)).toMatchObject({
+        events: [{ input: [{ content: 'a' }, { content: 'long' }] }],
+      });
+    }
   });
 });
 

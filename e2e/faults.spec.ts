@@ -13,13 +13,19 @@ const button = (scope: Page | Locator, name: string) => scope.getByRole('button'
 
 /** In the page: the worker that is given the job named in `killOn` dies with it, as one that runs out of memory does. */
 function installKiller() {
+  window.workers = new Set();
+  window.kill = (worker) => {
+    worker.terminate();
+    worker.dispatchEvent(new ErrorEvent('error', { message: 'out of memory' }));
+  };
   const post = Reflect.get(Worker.prototype, 'postMessage');
   Worker.prototype.postMessage = function (request, transfer) {
     post.call(this, request, transfer);
+    window.workers.add(this);
     if (`${request.file}.${request.name}` !== window.killOn) return;
     window.killOn = undefined;
+    setTimeout(() => window.kill(this));
     this.terminate();
-    setTimeout(() => this.dispatchEvent(new ErrorEvent('error', { message: 'out of memory' })));
   };
   window.showSaveFilePicker = undefined;
 }
@@ -43,12 +49,11 @@ async function expectCrash(page: Page, job: string, start: () => Promise<unknown
   });
 }
 
-test.beforeEach(({ page }) => page.addInitScript(installKiller));
-
 test('a worker that dies in any kind of job gives a message, loses nothing, and the next job runs', async ({
   page,
 }) => {
   test.slow();
+  await page.addInitScript(installKiller);
   await page.goto('/?vocab=280');
   await expectCrash(page, 'table.index', () => openFiles(page, jsonLines(ROWS)));
   await button(page, 'Count the rest').click();
@@ -119,16 +124,18 @@ test('a lost network and a full store give a message, lose nothing, and the next
   baseURL,
 }) => {
   test.slow();
-  // Long enough that no cache holds all of it, so that each job has to download.
-  const padded = ROWS.map((row) => `${JSON.stringify({ ...row, filler: 'x'.repeat(20_000) })}\n`).join('');
-  hub.seed('dataset', 'lab/rows', { 'train.jsonl': padded });
+  hub.seed('dataset', 'lab/rows', { 'train.jsonl': ROWS.map((row) => JSON.stringify(row)).join('\n') });
   hub.seed('model', 'lab/tiny', { 'tokenizer.json': tinyTokenizerJson() });
   const expectOutage = async (start: () => Promise<unknown>) => {
+    // New workers have nothing cached, so the job has to download.
+    await expect(page.getByRole('progressbar')).toHaveCount(0);
+    await page.evaluate(() => window.workers.forEach(window.kill));
     hub.fail({ on: /./, with: 'cut' });
     const alert = await expectAlert(page, /could not be reached|connection/i, start);
     hub.clearFaults();
     return alert;
   };
+  await page.addInitScript(installKiller);
   await page.goto('/?dataset=lab/rows&vocab=280&column=text');
   await expectRowCount(page, 300);
 
@@ -145,9 +152,10 @@ test('a lost network and a full store give a message, lose nothing, and the next
   expect(await totalTokens(page)).toBeGreaterThan(0);
 
   await openView(page, 'Train');
+  await expect(page.getByRole('list', { name: 'Texts' }).getByRole('listitem').first()).toBeVisible();
   await expectOutage(() => trainButton(page).click());
   await trainButton(page).click();
-  await expect(page.getByText(/storage is full|no room|quota/i).first()).toBeVisible();
+  await expect(page.getByRole('alert').filter({ hasText: 'storage for this site is full' })).toBeVisible();
   expect(JSON.parse(String(await downloadFrom(page, downloadButton(page)))).model.merges.length).toBeGreaterThan(0);
   await openView(page, 'Rows');
   await expectRowCount(page, 100);

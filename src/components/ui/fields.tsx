@@ -20,7 +20,7 @@ interface ControlProps {
 }
 
 /** A label, a control, and its hint or error. `children` makes the control from the props that link them. */
-export function Field({
+function Field({
   label,
   hideLabel,
   hint,

@@ -11,7 +11,7 @@ import { stringsIn, valueText, type Span } from './display';
 import { previewCell, type CellPreview } from './preview';
 
 /** What the row panel gets of one cell. More is left to Copy and Download, so that a huge cell freezes nothing. */
-export const PANEL_CHARS = 200_000;
+const PANEL_CHARS = 200_000;
 /** Larger JSON is previewed as its text, without being parsed. */
 const MAX_PARSED_CHARS = 1_000_000;
 const MAX_PANEL_MATCHES = 500;

@@ -6,7 +6,7 @@ import type { MergeNode, Tokenizer } from '../tokenizer/types';
 import { bytesLabel, showToken, textSpans, unknownIdOf, type ShownToken, type TextSpan } from './spans';
 
 /** Tokens drawn at a time. Counts and checks cover the whole text. */
-export const PAGE_TOKENS = 1500;
+const PAGE_TOKENS = 1500;
 const STAGE_CHARS = 2000;
 const EXCERPT_CHARS = 24;
 

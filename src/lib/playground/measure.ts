@@ -19,7 +19,7 @@ import { unknownIdOf } from './spans';
 const EXCERPT_CHARS = 120;
 
 /** `len(text.split())` for the text in `bytes[start, end)`. */
-export function countWords(bytes: Uint8Array, start: number, end: number): number {
+function countWords(bytes: Uint8Array, start: number, end: number): number {
   let [count, inWord] = [0, false];
   for (let at = start; at < end;) {
     const length = spaceLength(bytes, at);

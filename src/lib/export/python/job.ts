@@ -45,7 +45,7 @@ export interface PythonJob {
 }
 
 /** A view that no condition can state is written out as row numbers, up to this many. */
-export const MAX_LISTED_ROWS = 20_000;
+const MAX_LISTED_ROWS = 20_000;
 
 function refuse(subject: string, reason: string, advice: string): never {
   throw new AppError({ subject, reason, advice, code: 'not-expressible' });

@@ -1,6 +1,8 @@
 import type { PythonJob } from './job';
 import { literal } from './literal';
-import common from './template/common.py?raw';
+import documents from './template/documents.py?raw';
+import rows from './template/rows.py?raw';
+import sequences from './template/sequences.py?raw';
 import withDatasets from './template/with_datasets.py?raw';
 import withRay from './template/with_ray.py?raw';
 
@@ -16,7 +18,7 @@ const FORMS = {
 };
 
 const BLOCK = /^ *# \[([\w|]+)\]\n([^]*?)^ *# \[\/\1\]\n/gm;
-const IMPORT = /^(import|from) .*\n/gm;
+const IMPORT = /^(from \S+ )?import (.*)\n/gm;
 const STANDARD_LIBRARY = /^\w+ (collections|functools|itertools|json|os|re|typing|warnings)\b/;
 
 /** Keeps each `# [a|b]` … `# [/a|b]` block of a template if one of its names is wanted. */
@@ -24,6 +26,22 @@ function selectBlocks(template: string, wanted: ReadonlySet<string>): string {
   return template.replace(BLOCK, (_, names: string, body: string) =>
     names.split('|').some((name) => wanted.has(name)) ? selectBlocks(body, wanted) : '',
   );
+}
+
+/** The imports that the code uses, each module once: the standard library's, then the others. */
+function importsOf(code: string): string[] {
+  const body = code.replace(IMPORT, '');
+  const isUsed = (name: string) => new RegExp(`\\b${name.split(' as ').at(-1)}\\b`).test(body);
+  const namesByStart = new Map<string, string[]>();
+  for (const [, module, names] of code.matchAll(IMPORT)) {
+    for (const name of names!.split(', ').filter(isUsed)) {
+      const start = module ? `${module}import` : `import ${name}`;
+      namesByStart.set(start, module ? [...new Set([...(namesByStart.get(start) ?? []), name])].sort() : []);
+    }
+  }
+  const lines = Array.from(namesByStart, ([start, names]) => `${`${start} ${names.join(', ')}`.trim()}\n`).sort();
+  const ordered = ['import', 'from'].flatMap((word) => lines.filter((line) => line.startsWith(word)));
+  return [true, false].map((standard) => ordered.filter((line) => STANDARD_LIBRARY.test(line) === standard).join(''));
 }
 
 /** What the user should know before running it. */
@@ -40,13 +58,7 @@ export function jobNotes({ notes, byPartition }: PythonJob, form: JobForm): stri
 export function writeScript(job: PythonJob, form: JobForm): string {
   const { template, title, packages } = FORMS[form];
   // Blocks and imports are dealt with before any of the user's text joins the script.
-  const code = selectBlocks(`${common}\n\n${template}`, job.blocks);
-  const imports = Array.from(new Set(code.match(IMPORT))).sort(
-    (left, right) => right[0]!.localeCompare(left[0]!) || left.localeCompare(right),
-  );
-  const importGroups = [true, false].map((standard) =>
-    imports.filter((line) => STANDARD_LIBRARY.test(line) === standard).join(''),
-  );
+  const code = selectBlocks([rows, documents, sequences, template].join('\n\n'), job.blocks);
   const settings = Object.entries(job.settings).map(([name, value]) => `${name} = ${literal(value)}\n`);
   const keep = `def keep(row: Row) -> bool:\n    return (\n        ${job.conditions.join('\n        and ')}\n    )\n\n\n`;
   const body = code
@@ -62,7 +74,7 @@ export function writeScript(job: PythonJob, form: JobForm): string {
   ];
   return [
     `${head.join('\n')}\n`,
-    ...importGroups,
+    ...importsOf(code),
     settings.join('') + (job.blocks.has('listed') ? 'LISTED = set(LISTED_ROWS)\n' : ''),
     body.replace(/^(?=def keep_rows)/m, () => keep),
   ].join('\n');

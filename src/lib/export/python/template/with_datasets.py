@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datasets import Dataset, concatenate_datasets, load_dataset
 
 # [never]
-from .common import *  # noqa: F403
+from .sequences import *
 
 # [/never]
 

@@ -1,21 +1,14 @@
 import os
 from collections.abc import Callable
-
-# [jsonl]
 from itertools import islice
 
-# [/jsonl]
 import fsspec
-
-# [parquet]
 import pyarrow.parquet as pq
-
-# [/parquet]
 import ray
 from ray.data import Dataset
 
 # [never]
-from .common import *  # noqa: F403
+from .sequences import *
 
 # [/never]
 

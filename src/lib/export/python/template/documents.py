@@ -1,42 +1,23 @@
 # [never]
-# What both forms of an exported job share. A block is written out only if one of its names applies to the recipe.
+# From a row to its ids and loss spans. Of the functions that share a name, a script gets one.
 # [/never]
-# [json|jsonl|texts|chat]
 import json
-
-# [/json|jsonl|texts|chat]
-# [find|chat]
 import re
-
-# [/find|chat]
-# [chat]
 import warnings
-
-# [/chat]
-# [bfd]
-from collections import deque
-
-# [/bfd]
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-import pyarrow as pa
 from transformers import PreTrainedTokenizerFast
 
-# [settings]
-from .settings import *  # noqa: F403
+# [never]
+from .rows import *
 
-# [/settings]
+# [/never]
 
-Row = dict[str, Any]
 Span = tuple[int, int]
 # A text's ids, and the spans of them that the loss covers.
 Document = tuple[list[int], list[Span]]
-
-IGNORED = -100
-SEQUENCE = pa.schema([(name, pa.list_(pa.int32())) for name in ("input_ids", "labels", "position_ids")])
-OUTPUT = SEQUENCE.insert(1, pa.field("attention_mask", pa.list_(pa.int8())))
 
 
 @cache
@@ -48,78 +29,6 @@ def encode(text: str) -> list[int]:
     return tokenizer()(text, add_special_tokens=False, verbose=False)["input_ids"]
 
 
-def rows_of(table: pa.Table) -> list[Row]:
-    rows = table.to_pylist()
-    # [jsonl]
-    # Each line is parsed by itself, so that no message gains the keys of another, and no string becomes a date.
-    rows = [json.loads(row.pop("text")) | row for row in rows]
-    # [/jsonl]
-    # [json]
-    for row in rows:
-        row.update({name: parse_json(row.get(name)) for name in JSON_COLUMNS})
-    # [/json]
-    return rows
-
-
-# [json]
-def parse_json(value: Any) -> Any:
-    if isinstance(value, list):
-        return [parse_json(item) for item in value]
-    return value if value is None else json.loads(value)
-
-
-# [/json]
-# [values]
-def values(value: Any, *path: str, into_lists: bool = False) -> list[Any]:
-    """What a path of field names leads to. A list on the way stands for each of its items."""
-    if isinstance(value, list) and (path or into_lists):
-        return [found for item in value for found in values(item, *path, into_lists=into_lists)]
-    if not path:
-        return [value]
-    return values(value.get(path[0]) if isinstance(value, dict) else None, *path[1:], into_lists=into_lists)
-
-
-# [/values]
-# [find]
-def contains(value: Any, text: str, match_case: bool) -> bool:
-    if isinstance(value, dict | list):
-        return any(contains(item, text, match_case) for item in (value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str) and re.search(re.escape(text), value, 0 if match_case else re.IGNORECASE) is not None
-
-
-# [/find]
-# [tokens]
-def token_counts(row: Row) -> list[int]:
-    """The row's `tokens` column, or nothing where it is null."""
-    found = documents(row)
-    return [sum(len(ids) for ids, _ in found)] if found else []
-
-
-# [/tokens]
-# [shuffle|sample]
-def row_hash(seed: int, row_id: int) -> int:
-    """The order of shuffles and samples: the finalizer of MurmurHash3, applied twice."""
-
-    def mix(value: int) -> int:
-        value = (value ^ value >> 16) * 0x85EBCA6B % 2**32
-        value = (value ^ value >> 13) * 0xC2B2AE35 % 2**32
-        return value ^ value >> 16
-
-    return mix(mix((seed + 0x9E3779B9) % 2**32) ^ row_id)
-
-
-def with_hash(table: pa.Table, seed: int) -> pa.Table:
-    hashes = pa.array([row_hash(seed, row_id) for row_id in table["__row"].to_pylist()], pa.int64())
-    return table.append_column("__hash", hashes)
-
-
-# [/shuffle|sample]
-# [filter]
-def keep_rows(table: pa.Table) -> pa.Table:
-    return table.filter(pa.array([keep(row) for row in rows_of(table)], pa.bool_()))
-
-
-# [/filter]
 # [texts|chat]
 def conversation(value: Any) -> list[Row] | None:
     """A list of messages, with ShareGPT's form turned into roles and contents."""
@@ -196,7 +105,7 @@ def documents(row: Row) -> list[Document]:
 
 # [/pair]
 # [chat]
-def render(row: Row, messages: list[Row], **options: Any) -> Any:
+def render(row: Row, messages: list[Row] | list[list[Row]], **options: Any) -> Any:
     def loaded(value: Any) -> Any:
         return json.loads(value.strip() or "null") if isinstance(value, str) else value
 
@@ -221,12 +130,13 @@ def assistant_turns(row: Row, messages: list[Row], text: str) -> list[Span] | No
     specials = [token.content for token in tokenizer().added_tokens_decoder.values() if token.special]
     special = re.compile("|".join(map(re.escape, sorted(specials, key=len, reverse=True))) or "(?!)")
     offsets = tokenizer()(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)["offset_mapping"]
-    spans, end = [], 0
+    spans: list[Span] = []
+    end = 0
     for at, message in enumerate(messages):
         if message["role"] != "assistant":
             continue
         # A batch of one, since an empty list of messages would be refused.
-        prompt = render(row, [messages[:at]], add_generation_prompt=True)[0]  # type: ignore[list-item]
+        prompt = render(row, [messages[:at]], add_generation_prompt=True)[0]
         answered = render(row, messages[: at + 1], add_generation_prompt=False)
         if not (text.startswith(prompt) and answered.startswith(prompt) and len(prompt) >= end):
             return None
@@ -294,109 +204,17 @@ def documents(row: Row) -> list[Document]:
 
 
 # [/chat]
-def sequences(ids: list[int], spans: list[Span]) -> Iterator[Row]:
-    """One text, with its special tokens, as one or more sequences."""
-    room = LENGTH - len(PREFIX_IDS) - len(SUFFIX_IDS)
-    body = list(ids)
-    # [eos]
-    is_closed = ids[-1:] == [EOS_ID]
-    # [chat]
-    # Many templates end with a line break after it.
-    is_closed = is_closed or (ids[-2:-1] == [EOS_ID] and not tokenizer().decode(ids[-1:]).strip())
-    # [/chat]
-    body += [] if is_closed else [EOS_ID]
-    # [/eos]
-    labels = [IGNORED] * len(body)
-    for first, last in spans:
-        covered = slice(first, None if last == len(ids) else last)
-        labels[covered] = body[covered]
-
-    start, end = 0, len(body)
-    # [start]
-    if START_ID not in ids:
-        return
-    start = ids.index(START_ID) + 1 if ids.index(START_ID) < len(ids) - 1 else 0
-    # [/start]
-    # [end]
-    end = max((at + 1 for at in range(start, min(start + room, len(ids))) if ids[at] == END_ID), default=0)
-    if end == 0:
-        return
-    # [/end]
-
-    windows = [(start, end)]
-    if STRATEGY in ("truncate", "windows"):
-        shifts = range(0, max(1, end - start - STRIDE) if STRATEGY == "windows" else 1, room - STRIDE)
-        if TRUNCATION_SIDE == "left":
-            windows = [(max(start, end - shift - room), end - shift) for shift in shifts]
-        else:
-            windows = [(start + shift, min(end, start + shift + room)) for shift in shifts]
-    for first, last in windows:
-        # Closing special tokens are learned if the token before them is.
-        closes = LOSS == "all" or (last > first and labels[last - 1] != IGNORED)
-        before = PREFIX_IDS if LOSS == "all" else [IGNORED] * len(PREFIX_IDS)
-        after = SUFFIX_IDS if closes else [IGNORED] * len(SUFFIX_IDS)
-        yield sequence(PREFIX_IDS + body[first:last] + SUFFIX_IDS, before + labels[first:last] + after)
+# [tokens]
+def token_counts(row: Row) -> list[int]:
+    """The row's `tokens` column, or nothing where it is null."""
+    found = documents(row)
+    return [sum(len(ids) for ids, _ in found)] if found else []
 
 
-def sequence(ids: list[int], labels: list[int]) -> Row:
-    return {"input_ids": ids, "labels": labels, "position_ids": list(range(len(ids)))}
+# [/tokens]
+# [filter]
+def keep_rows(table: pa.Table) -> pa.Table:
+    return table.filter(pa.array([keep(row) for row in rows_of(table)], pa.bool_()))
 
 
-def tokenize(table: pa.Table) -> pa.Table:
-    found = [made for row in rows_of(table) for document in documents(row) for made in sequences(*document)]
-    return pa.Table.from_pylist(found, SEQUENCE)
-
-
-# [wrapped|bfd]
-def cut(ids: list[int], labels: list[int]) -> list[Row]:
-    return [sequence(ids[at : at + LENGTH], labels[at : at + LENGTH]) for at in range(0, len(ids), LENGTH)]
-
-
-# [/wrapped|bfd]
-# [wrapped]
-def pack(table: pa.Table) -> pa.Table:
-    """Concatenates and cuts."""
-    ids, labels = (table[name].combine_chunks().flatten().to_pylist() for name in ("input_ids", "labels"))
-    return pa.Table.from_pylist(cut(ids, labels), SEQUENCE)
-
-
-# [/wrapped]
-# [bfd]
-def pack(table: pa.Table) -> pa.Table:
-    """Best-fit decreasing, as in trl. Positions start again at each text, and its first token is no target."""
-    most = None if STRATEGY == "bfd_split" else 1
-    pieces = [piece for row in table.to_pylist() for piece in cut(row["input_ids"], row["labels"])[:most]]
-    packed: list[Row] = []
-    by_room: dict[int, deque[Row]] = {}
-    for piece in sorted(pieces, key=lambda piece: -len(piece["input_ids"])):
-        size = len(piece["input_ids"])
-        room = min((room for room, waiting in by_room.items() if waiting and room >= size), default=0)
-        target = by_room[room].popleft() if room else sequence([], [])
-        packed += [] if room else [target]
-        piece["labels"][0] = IGNORED
-        for name, items in piece.items():
-            target[name] += items
-        by_room.setdefault((room or LENGTH) - size, deque()).append(target)
-    return pa.Table.from_pylist(packed, SEQUENCE)
-
-
-# [/bfd]
-# [group]
-def longest_first(table: pa.Table) -> pa.Table:
-    lengths = table["input_ids"].combine_chunks().value_lengths().to_pylist()
-    return table.take(sorted(range(len(lengths)), key=lambda at: -lengths[at]))
-
-
-# [/group]
-def pad(table: pa.Table) -> pa.Table:
-    rows = table.to_pylist()
-    longest = max((len(row["input_ids"]) for row in rows), default=0)
-    width = {"length": LENGTH, "longest": longest, "multiple": longest + -longest % PAD_MULTIPLE, "none": 0}[PADDING]
-    for row in rows:
-        row["attention_mask"] = [1] * len(row["input_ids"])
-        count = max(0, width - len(row["input_ids"]))
-        positions = list(range(count)) if STRATEGY.startswith("bfd") else [0] * count
-        filler = {"input_ids": [PAD_ID] * count, "attention_mask": [0] * count, "labels": [IGNORED] * count}
-        for name, items in (filler | {"position_ids": positions}).items():
-            row[name] = items + row[name] if PAD_SIDE == "left" else row[name] + items
-    return pa.Table.from_pylist(rows, OUTPUT)
+# [/filter]

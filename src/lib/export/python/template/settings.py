@@ -1,0 +1,42 @@
+"""The names that `script.ts` defines at the top of a job, declared so that the templates can be type-checked."""
+
+from collections.abc import Callable
+from typing import Any
+
+FILES: list[str]
+COLUMNS: list[str]
+JSON_COLUMNS: list[str]
+TEXT_COLUMNS: list[str]
+OUTPUT_FOLDER: str
+TOKENIZER: str
+TEMPLATE_ARGUMENTS: str
+STRATEGY: str
+TRUNCATION_SIDE: str
+LOSS: str
+PADDING: str
+PAD_SIDE: str
+SEPARATOR: str | None
+PROMPT_COLUMN: str | None
+TOOLS_COLUMN: str | None
+ARGUMENTS_COLUMN: str | None
+CHAT_TEMPLATE: str | None
+WHOLE_CONVERSATION: bool
+PREFIX_IDS: list[int]
+SUFFIX_IDS: list[int]
+LENGTH: int
+STRIDE: int
+PAD_MULTIPLE: int
+PAD_ID: int
+EOS_ID: int
+START_ID: int
+END_ID: int
+BATCH_SIZE: int
+REPEATS: int
+RANKS: int
+RANK: int
+SEED: int
+SAMPLE_SIZE: int
+SAMPLE_SEED: int
+PACK_GROUP_SIZE: int
+LENGTH_GROUP_SIZE: int
+keep: Callable[[dict[str, Any]], bool]

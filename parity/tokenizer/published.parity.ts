@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, test } from 'vitest';
-import { corpusSlice } from '../../bench/tokenizer/slice';
+import { benchmarkTexts } from '../../bench/training/corpora';
 import { openTokenizer } from '../../src/lib/tokenizer/open';
 import { python } from '../../testing/python';
 import { REAL_TOKENIZER_NAMES, realTokenizer, realTokenizerFolder } from '../../testing/real-tokenizers';
@@ -15,7 +15,8 @@ const RULES = Array.from('-=*_. a').flatMap((char) => [3, 7, 19, 33, 70, 300, 11
 
 let corpus: string[];
 beforeAll(async () => {
-  corpus = (await corpusSlice(Math.ceil(100 / FUZZ_SCALE))).map((text) => text.slice(0, 1500).toWellFormed());
+  const slice = (await benchmarkTexts()).filter((_, index) => index % Math.ceil(100 / FUZZ_SCALE) === 0);
+  corpus = slice.map((text) => text.slice(0, 1500).toWellFormed());
 });
 
 test.each(REAL_TOKENIZER_NAMES)('%s equals tokenizers', async (name) => {

@@ -73,14 +73,13 @@ export async function timeSort(page: Page, column: string): Promise<{ seconds: n
   return { seconds, firstRow: Number(number!.replaceAll(',', '')) };
 }
 
-/** No script can answer the file picker, so it is replaced by a file that reads each write and drops it. */
-const DISCARDING_PICKER = `window.showSaveFilePicker = async () => ({
-  createWritable: async () => ({ write: (blob) => blob.stream().pipeTo(new WritableStream()), close() {}, async abort() {} }),
-})`;
+/** No script can answer the file picker, so it is replaced by one that gives a file of the browser's private storage. */
+const PRIVATE_PICKER = `window.showSaveFilePicker = async ({ suggestedName }) =>
+  (await navigator.storage.getDirectory()).getFileHandle(suggestedName, { create: true }); undefined`;
 
 /** Returns the seconds taken, and the page's word for what it saved. */
 export async function timeExport(page: Page, format: string): Promise<{ seconds: number; saved: string }> {
-  await page.evaluate(DISCARDING_PICKER);
+  await page.evaluate(PRIVATE_PICKER);
   await button(page, 'Export rows').click();
   await button(page, format).waitFor();
   const startMs = performance.now();

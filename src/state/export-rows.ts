@@ -4,6 +4,7 @@ import type { View, ViewProgress } from '../lib/export/view-batches';
 import { plural } from '../lib/format';
 import { lowerBound } from '../lib/search-sorted';
 import { Lane } from '../workers/lane';
+import { pool } from '../workers/pool';
 import { jobsOf } from '../workers/protocol';
 import { track } from './activity';
 import { reportError } from './alerts';
@@ -26,23 +27,23 @@ function reportFaults({ faultCount, firstFault }: ViewProgress): void {
   reportError(new AppError({ subject: 'Export', reason }));
 }
 
-async function* readView(table: OpenTable, view: View, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+async function* readView(
+  table: OpenTable,
+  view: View,
+  signal: AbortSignal,
+  encoder?: Lane,
+): AsyncGenerator<Uint8Array> {
   const { ascending, order } = view;
   const needed = table.partitions.filter(
     ({ rowStart, rowEnd }) => !ascending || lowerBound(ascending, rowStart) < lowerBound(ascending, rowEnd),
   );
   if (table.remote) await confirmDownload('Exporting rows', scanByteCount(needed, view.columns), signal);
-  const lane = new Lane();
+  // The export has a worker of its own, so the pool's idle ones give their memory back.
+  pool.release();
+  const lane = encoder ?? new Lane();
   let latest: ViewProgress = { readCount: 0, faultCount: 0 };
-  const next = (stop: AbortSignal, onRead?: () => void) => {
-    const packed = lane.run(jobs.next, null, {
-      signal: stop,
-      onUpdate: (progress) => ((latest = progress), onRead?.()),
-    });
-    // It is read ahead, and may never be awaited.
-    packed.catch(() => {});
-    return packed;
-  };
+  const next = (stop: AbortSignal, onRead?: () => void) =>
+    lane.run(jobs.next, null, { signal: stop, onUpdate: (progress) => ((latest = progress), onRead?.()) });
   try {
     await lane.run(jobs.open, { table: tableRef(table), view }, { signal });
     // The first row of a sorted view can be anywhere, so all are read before it comes.
@@ -54,13 +55,13 @@ async function* readView(table: OpenTable, view: View, signal: AbortSignal): Asy
         )
       : next(signal));
     while (packed) {
-      const ahead = next(signal);
       yield packed;
-      packed = await ahead;
+      pool.release();
+      packed = await next(signal);
     }
     reportFaults(latest);
   } finally {
-    lane.terminate();
+    if (!encoder) lane.terminate();
     if (order) setTimeout(() => void sweepSpills(), SWEEP_DELAY_MS);
   }
 }
@@ -100,6 +101,6 @@ export function rowsSource(names?: readonly string[]): ExportSource {
     name: exportName(dataset.name, table),
     label: plural(rowCount, 'row'),
     rowCount,
-    batches: (signal) => readView(table, view, signal),
+    batches: (signal, encoder) => readView(table, view, signal, encoder),
   };
 }

@@ -2,7 +2,7 @@
 import type { Bytes } from '../lib/bytes/types';
 import type { EncodeOptions, ExportFormat, Shard } from '../lib/export/types';
 import { formatBytes, plural } from '../lib/format';
-import type { FilePiece, FileTotals } from '../workers/jobs/export-file';
+import type { FileTotals } from '../workers/jobs/export-file';
 import { Lane } from '../workers/lane';
 import { pool } from '../workers/pool';
 import { jobsOf } from '../workers/protocol';
@@ -14,8 +14,6 @@ const jobs = jobsOf<typeof import('../workers/jobs/export-file')>('export-file')
 
 /** In Arrow. A shard is held whole while it uploads. */
 const SHARD_BYTES = 300e6;
-/** Small writes are slow, so pieces are gathered up to this. */
-const WRITE_BYTES = 2 * 2 ** 20;
 
 export const FORMATS: Record<ExportFormat, { label: string; mediaType: string }> = {
   parquet: { label: 'Parquet', mediaType: 'application/vnd.apache.parquet' },
@@ -29,8 +27,11 @@ export interface ExportSource {
   /** What it holds: "8,204 rows". */
   label: string;
   rowCount?: number;
-  /** Each from `packBatch`, and not used again. All have one schema, and there is at least one, if need be of no rows. */
-  batches(signal: AbortSignal): AsyncIterable<Uint8Array>;
+  /**
+   * Each from `packBatch`, and not used again. All have one schema, and there is at least one, if need be of no rows.
+   * A source that needs a worker of its own can save its memory by sharing the encoder's, where it is given one.
+   */
+  batches(signal: AbortSignal, encoder?: Lane): AsyncIterable<Uint8Array>;
 }
 
 /** The results of `run`, in the order of `items`. Only as many run ahead as the pool has workers. */
@@ -48,39 +49,29 @@ export async function* inOrder<Item, Result>(
   while (running.length > 0) yield await running.shift()!;
 }
 
-type Write = (pieces: Bytes[], rowCount: number) => void | Promise<void>;
+/** The bytes are overwritten once it has finished. */
+type Write = (bytes: Bytes, rowCount: number) => void | Promise<void>;
 
 /** Takes the next batch only when the encoder is ready for it and `write` has caught up. */
 async function encodeFile(
-  batches: AsyncIterable<Uint8Array>,
+  batchesIn: (lane: Lane) => AsyncIterable<Uint8Array>,
   options: EncodeOptions,
   write: Write,
   signal: AbortSignal,
 ): Promise<FileTotals> {
   const lane = new Lane();
-  const pieces: Bytes[] = [];
-  let [heldBytes, rowCount] = [0, 0];
-  const flush = async (leastBytes: number) => {
-    if (heldBytes < leastBytes) return;
-    heldBytes = 0;
-    await write(pieces.splice(0), rowCount);
-  };
-  const onUpdate = (piece: FilePiece) => {
-    heldBytes += piece.bytes.length;
-    rowCount = piece.rowCount;
-    pieces.push(piece.bytes);
-  };
-  const feedAll = async () => {
-    for await (const packed of batches) {
-      await lane.run(jobs.feed, packed, { signal, transfer: [packed.buffer as ArrayBuffer] });
-      await flush(WRITE_BYTES);
-    }
-    await lane.run(jobs.feed, null, { signal });
-  };
-  try {
-    const [totals] = await Promise.all([lane.run(jobs.encode, options, { signal, onUpdate }), feedAll()]);
-    await flush(1);
+  let spare = new ArrayBuffer(0);
+  async function feed(packed: Uint8Array | null): Promise<FileTotals> {
+    const transfer = packed ? [spare, packed.buffer as ArrayBuffer] : [spare];
+    const { bytes, totals } = await lane.run(jobs.feed, { packed, spare }, { signal, transfer });
+    if (bytes.length > 0) await write(bytes, totals.rowCount);
+    spare = bytes.buffer;
     return totals;
+  }
+  try {
+    await lane.run(jobs.begin, options, { signal });
+    for await (const packed of batchesIn(lane)) await feed(packed);
+    return await feed(null);
   } finally {
     lane.terminate();
   }
@@ -88,7 +79,7 @@ async function encodeFile(
 
 interface Destination {
   name: string;
-  write(pieces: Bytes[]): void | Promise<void>;
+  write(bytes: Bytes): void | Promise<void>;
   close(): void | Promise<void>;
   abort?(): Promise<void>;
 }
@@ -98,7 +89,7 @@ function downloadDestination(name: string, type: string): Destination {
   const parts: Blob[] = [];
   return {
     name,
-    write: (pieces) => void parts.push(new Blob(pieces)),
+    write: (bytes) => void parts.push(new Blob([bytes])),
     close: () => downloadBlob(name, new Blob(parts, { type })),
   };
 }
@@ -118,7 +109,11 @@ async function chooseDestination(baseName: string, format: ExportFormat): Promis
   const file = await handle.createWritable();
   return {
     name: handle.name || suggestedName,
-    write: (pieces) => file.write(new Blob(pieces)),
+    // A real file has copied the bytes when it resolves. A polyfill's may keep them.
+    write: (bytes) =>
+      file.write(
+        Object.prototype.toString.call(file) === '[object FileSystemWritableFileStream]' ? bytes : bytes.slice(),
+      ),
     close: () => file.close(),
     abort: () => file.abort(),
   };
@@ -134,12 +129,12 @@ export async function saveExport(source: ExportSource, options: EncodeOptions, o
     const { rowCount, nulledCount } = await track(
       `Exporting ${source.label}`,
       async ({ signal, progress }) => {
-        const write: Write = (pieces, doneRows) => {
-          for (const piece of pieces) byteCount += piece.length;
+        const write: Write = (bytes, doneRows) => {
+          byteCount += bytes.length;
           progress({ byteCount, share: source.rowCount ? doneRows / source.rowCount : undefined });
-          return destination.write(pieces);
+          return destination.write(bytes);
         };
-        const totals = await encodeFile(source.batches(signal), options, write, signal);
+        const totals = await encodeFile((lane) => source.batches(signal, lane), options, write, signal);
         await destination.close();
         return totals;
       },
@@ -170,9 +165,9 @@ export async function* exportShards(source: ExportSource, outerSignal: AbortSign
     while (!next.done) {
       const parts: Blob[] = [];
       const totals = await encodeFile(
-        shardBatches(),
+        shardBatches,
         { format: 'parquet' },
-        (pieces) => void parts.push(new Blob(pieces)),
+        (bytes) => void parts.push(new Blob([bytes])),
         signal,
       );
       yield { ...totals, blob: new Blob(parts) };

@@ -1,13 +1,28 @@
 // Batches cross between workers as Arrow IPC streams, each of which is one transferable buffer.
-import { DataType, Dictionary, RecordBatchReader, RecordBatchStreamWriter, type RecordBatch } from 'apache-arrow';
+import {
+  DataType,
+  Dictionary,
+  RecordBatchReader,
+  RecordBatchStreamWriter,
+  Type,
+  type Data,
+  type RecordBatch,
+} from 'apache-arrow';
 import type { Bytes } from '../bytes/types';
 import { copyRuns } from '../table/copy-runs';
 import { batchOf, concatBatches } from '../table/gather';
 import { rewriteLeaves } from './rewrite';
 
+/** Arrow's writer misplaces the values of some sliced arrays, and it slices the items of lists itself. */
+function needsCopy({ offset, typeId, children }: Data): boolean {
+  return offset > 0 || [Type.Utf8View, Type.BinaryView, Type.Union].includes(typeId) || children.some(needsCopy);
+}
+
 export function packBatch(batch: RecordBatch): Bytes {
-  // Arrow's writer misplaces the values of some sliced arrays, and confuses dictionaries that were read with one id.
-  const children = batch.data.children.map((data) => copyRuns(data.type, [{ data, runs: [0, batch.numRows] }]));
+  const children = batch.data.children.map((data) =>
+    needsCopy(data) ? copyRuns(data.type, [{ data, runs: [0, batch.numRows] }]) : data,
+  );
+  // Dictionaries that were read apart can have one id, and the writer would take them for the same.
   let nextId = 0;
   const compact = rewriteLeaves(batchOf(batch.schema, children, batch.numRows), (data) => {
     const { type } = data;

@@ -10,9 +10,10 @@ import { compileParquetWasm } from '../../wasm/parquet-module';
 import type { Bytes } from '../bytes/types';
 import { packBatch } from './ipc';
 import { forParquet } from './parquet-types';
+import { release } from './release';
 
 /** A row group is held in memory until it is full, so this bounds the writer's memory. */
-const ROW_GROUP_BYTES = 16 * 2 ** 20;
+const ROW_GROUP_BYTES = 8 * 2 ** 20;
 const ROW_GROUP_ROWS = 250_000;
 /** The writer looks at a page's size only after this many values. Its default makes huge pages of long texts. */
 const VALUES_PER_SIZE_CHECK = 128;
@@ -29,7 +30,9 @@ function writerProperties({ metadata }: Schema) {
 }
 
 function toWasmBatches(batch: RecordBatch) {
-  const table = Table.fromIPCStream(packBatch(batch));
+  const packed = packBatch(batch);
+  const table = Table.fromIPCStream(packed);
+  release(packed);
   try {
     return table.recordBatches();
   } finally {

@@ -1,5 +1,6 @@
 // Room for more bytes than should be in memory: a temporary file of the origin's private file system.
 import { AppError } from '../errors';
+import { release } from './release';
 
 const FOLDER = 'export-spill';
 
@@ -11,7 +12,7 @@ interface SyncFile {
 }
 
 export interface Spill {
-  /** Keeps the bytes, and returns what reads them again. */
+  /** Takes the bytes over, and returns what reads them again. */
   put(bytes: Uint8Array): () => Uint8Array;
   close(): Promise<void>;
 }
@@ -54,6 +55,7 @@ export async function openSpill(): Promise<Spill> {
           advice: 'Free some disk space, leave private browsing, or remove the sort.',
         });
       }
+      release(bytes);
       return () => {
         const copy = new Uint8Array(length);
         file.read(copy, { at });

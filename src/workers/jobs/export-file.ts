@@ -1,9 +1,10 @@
-// Writes one file, in a worker of its own: `encode` runs until the end, while `feed` hands it batch after batch.
+// Writes one file. The encoder runs from `begin` to the end, while `feed` hands it batches and takes what it has made.
 import type { RecordBatch } from 'apache-arrow';
 import type { Bytes } from '../../lib/bytes/types';
 import { encodeBatches } from '../../lib/export/encode';
 import { featuresOf } from '../../lib/export/features';
 import { unpackBatch } from '../../lib/export/ipc';
+import { release } from '../../lib/export/release';
 import type { EncodeOptions, Shard } from '../../lib/export/types';
 import type { JobContext } from '../protocol';
 
@@ -12,33 +13,52 @@ export interface FileTotals extends Omit<Shard, 'blob'> {
   nulledCount: number;
 }
 
-export interface FilePiece {
-  bytes: Bytes;
-  /** How many rows the writer has been given so far. */
-  rowCount: number;
+interface Feed {
+  /** Null after the last batch. */
+  packed: Uint8Array | null;
+  /** The buffer of the reply before, to fill again. The page would be slow to collect a new one each time. */
+  spare: ArrayBuffer;
 }
 
 const inbox = new TransformStream<Uint8Array, Uint8Array>();
 const writer = inbox.writable.getWriter();
+const pieces: Bytes[] = [];
+const totals: FileTotals = { rowCount: 0, arrowByteCount: 0, features: {}, nulledCount: 0 };
+let encoding: Promise<void> | undefined;
 
-export async function encode(options: EncodeOptions, { update }: JobContext<FilePiece>): Promise<FileTotals> {
-  const totals: FileTotals = { rowCount: 0, arrowByteCount: 0, features: {}, nulledCount: 0 };
-  async function* batches(): AsyncGenerator<RecordBatch> {
-    const reader = inbox.readable.getReader();
-    for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      const batch = unpackBatch(next.value);
-      if (totals.rowCount === 0) totals.features = featuresOf(batch.schema);
-      totals.rowCount += batch.numRows;
-      totals.arrowByteCount += batch.data.byteLength;
-      yield batch;
-    }
+async function* batches(): AsyncGenerator<RecordBatch> {
+  const reader = inbox.readable.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    const batch = unpackBatch(next.value);
+    if (totals.rowCount === 0) totals.features = featuresOf(batch.schema);
+    totals.rowCount += batch.numRows;
+    totals.arrowByteCount += batch.data.byteLength;
+    yield batch;
   }
-  for await (const bytes of encodeBatches(batches(), options, () => totals.nulledCount++))
-    update({ bytes, rowCount: totals.rowCount }, [bytes.buffer]);
-  return totals;
 }
 
-/** Takes a packed batch, or null after the last. It resolves when the encoder has asked for it. */
-export function feed(packed: Uint8Array | null, _: JobContext): Promise<void> {
-  return packed ? writer.write(packed) : writer.close();
+export function begin(options: EncodeOptions, _: JobContext): void {
+  encoding = (async () => {
+    for await (const piece of encodeBatches(batches(), options, () => totals.nulledCount++)) pieces.push(piece);
+  })();
+  // The next `feed` reports it.
+  encoding.catch(() => {});
+}
+
+/** Resolves when the encoder has asked for the batch, with the file's bytes since the last call. */
+export async function feed(
+  { packed, spare }: Feed,
+  { transfer }: JobContext,
+): Promise<{ bytes: Bytes; totals: FileTotals }> {
+  await (packed ? Promise.race([encoding, writer.write(packed)]) : Promise.all([encoding, writer.close()]));
+  const byteCount = pieces.reduce((sum, { length }) => sum + length, 0);
+  const bytes = new Uint8Array(byteCount > spare.byteLength ? new ArrayBuffer(2 * byteCount) : spare, 0, byteCount);
+  let offset = 0;
+  for (const piece of pieces.splice(0)) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+    release(piece);
+  }
+  transfer(bytes.buffer);
+  return { bytes, totals };
 }

@@ -1,4 +1,4 @@
-// A cursor over a view, in a worker of its own. It reads only when asked, so a slow disk or upload bounds the memory.
+// A cursor over a view, outside the pool. It reads only when asked, so a slow disk or upload bounds the memory.
 import type { RecordBatch } from 'apache-arrow';
 import type { Bytes } from '../../lib/bytes/types';
 import { packBatch } from '../../lib/export/ipc';

@@ -2,6 +2,7 @@ import { type Kind, kindOf, widen } from '../../evals/kinds';
 import { scoreValues } from '../../evals/scores';
 import { asNumber, asText } from '../../evals/values';
 import type { Value } from '../../table/value';
+import { pacer } from '../concurrency';
 import { isIntegerId, type Log, positionsBetween, readSamples, type SampleSlot, type StoredSample } from './log';
 import { Sample } from './sample';
 
@@ -54,11 +55,16 @@ export async function findShape(log: Log, summaries: Iterable<StoredSample>, opt
   const { soleScorer, signal, onProgress } = options;
   const shape = emptyShape();
   const summarized = new Set<string | undefined>();
-  for (const summary of summaries) summarized.add(addToShape(shape, summary, soleScorer));
+  const pause = pacer(signal);
+  for (const summary of summaries) {
+    summarized.add(addToShape(shape, summary, soleScorer));
+    await pause();
+  }
   const others = positionsBetween(0, log.slots.length).filter((at) => !summarized.has(slotKey(log.slots[at]!)));
   for await (const [position, result] of readSamples(log, others, { signal })) {
     const key = result.ok ? addToShape(shape, result.fields, soleScorer) : undefined;
     if (key !== undefined && key !== slotKey(log.slots[position]!)) shape.misnamed = true;
+    await pause();
     if (position % 100 === 99) onProgress?.(position / log.slots.length);
   }
   return fitIds(shape, log.slots);

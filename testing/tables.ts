@@ -22,7 +22,7 @@ export const TINY_SIZES: ReadSizes = {
   partitionBytes: 4000,
 };
 
-export const goldenPath = (name: string): string => resolve(import.meta.dirname, '../src/lib/formats/golden', name);
+const goldenPath = (name: string): string => resolve(import.meta.dirname, '../src/lib/formats/golden', name);
 export const goldenBytes = (name: string): Uint8Array<ArrayBuffer> => new Uint8Array(readFileSync(goldenPath(name)));
 
 /** What pyarrow reads from a golden file. Every `pages-*` file holds the same rows. */

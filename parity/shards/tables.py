@@ -30,7 +30,7 @@ def parquet_types() -> dict[str, pa.Array]:
     ints = [pa.int8(), pa.int16(), pa.int32(), pa.int64(), pa.uint8(), pa.uint16(), pa.uint32(), pa.uint64()]
     fixed = [pa.decimal32(9, 2), pa.decimal64(18, 4), pa.decimal128(38, 10), pa.decimal256(76, 0)]
     point = pa.struct([("toArray", pa.int32()), ("__proto__", pa.string()), ("1", pa.list_(pa.bool_()))])
-    points = [{"toArray": 1, "__proto__": "p", "1": [True, None]}, None, {}, {"toArray": 2}, {"1": []}, {}]
+    points: list[Any] = [{"toArray": 1, "__proto__": "p", "1": [True, None]}, None, {}, {"toArray": 2}, {"1": []}, {}]
     arrays = [
         pa.nulls(6),
         pa.array([True, None, False, True, True, False]),

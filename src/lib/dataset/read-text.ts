@@ -2,7 +2,7 @@ import { openSource } from '../bytes/open';
 import type { TableFile } from '../table/types';
 
 /** Cards of datasets with thousands of configs reach a few megabytes. */
-export const MAX_CARD_BYTES = 16 * 2 ** 20;
+const MAX_CARD_BYTES = 16 * 2 ** 20;
 
 /** The start of a small file that describes a dataset. */
 export async function readText(file: TableFile, signal?: AbortSignal, byteCount = MAX_CARD_BYTES): Promise<string> {

@@ -60,7 +60,7 @@ export interface Chunk {
   metadata: ThriftStruct;
 }
 
-export const encryptedError = (subject: string): AppError =>
+const encryptedError = (subject: string): AppError =>
   new AppError({
     subject,
     reason: 'This Parquet file is encrypted.',

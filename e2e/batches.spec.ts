@@ -14,7 +14,7 @@ const texts = (...all: (string | null)[]) => all.map((text) => ({ text }));
 
 test.beforeEach(({ page }) => page.addInitScript(() => Object.assign(window, { showSaveFilePicker: undefined })));
 
-async function useToy(page: Page, options?: ToyOptions): Promise<void> {
+async function openToy(page: Page, options?: ToyOptions): Promise<void> {
   await openFiles(page, ...Object.entries(toyFiles(options)).map(([name, content]) => ({ name, content })));
   await expect(page.getByRole('button', { name: /^Tokenizer.*tokenizer\.json/ })).toBeVisible();
   await openView(page, 'Batches');
@@ -24,7 +24,7 @@ async function openBatches(page: Page, rows: unknown[], address = '/', options?:
   await page.goto(address);
   await openFiles(page, jsonLines(rows));
   await expect(button(page, 'Close dataset')).toBeVisible();
-  await useToy(page, options);
+  await openToy(page, options);
 }
 
 async function expectFigures(page: Page, figures: Record<string, string>): Promise<void> {
@@ -100,7 +100,7 @@ test('dragging the limit moves the matrix and the figures, and the export is wha
 test('the chat sample has its findings, which open and exclude their rows', async ({ page }) => {
   await page.goto('/');
   await openSample(page, 'chat');
-  await useToy(page);
+  await openToy(page);
   await field(page, 'Pad token').fill('</s>');
   for (const name of [
     'Answer wholly cut',

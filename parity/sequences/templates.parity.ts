@@ -14,6 +14,8 @@ const variables = [tokens, { ...tokens, add_generation_prompt: true, enable_thin
 /** Some templates write today's date, and the two sides may run on either side of midnight. */
 const undated = (text) => text.replaceAll(/\d{4}-\d\d-\d\d|\d\d [A-Z][a-z]{2} \d{4}/g, 'DATE');
 
+const FAILS = { error: expect.any(String) };
+
 function render(template, line, given) {
   const row = parseJson(line);
   const open = openChatTemplate(
@@ -34,7 +36,7 @@ test('every template that trl ships renders, marks and fails as in transformers'
   for (const { name, template, renderings } of results) {
     const ours = variables.flatMap((given) => lines.map((line) => render(template, line, given)));
     const comparable = (rendering) => rendering && { ...rendering, text: rendering.text && undated(rendering.text) };
-    const wanted = renderings.map((rendering) => comparable(rendering) ?? { error: expect.any(String) });
+    const wanted = renderings.map((rendering) => comparable(rendering) ?? FAILS);
     expect.soft(ours.map(comparable), name).toEqual(wanted);
   }
 });

@@ -30,10 +30,14 @@ export function Grid({ table }: { table: OpenTable }) {
 
   const rowCount = rowIds?.length ?? table.rowCount;
   const extent = { rowCount, viewPx: Math.max(0, size.height - HEADER_PX) };
-  const { topPx, leftPx, moveTo, revealRow } = useRowScroll(element, extent);
+  const { topPx, leftPx, moving, moveTo, revealRow } = useRowScroll(element, extent);
   const { start, end, hiddenPx } = visibleRows(topPx, extent);
   const numberPx = numberColumnPx(table.rowCount);
   const { all, drawn } = useGridColumns(table.columns, numberPx, size.width, leftPx);
+  const movingView = useMemo(
+    () => (moving ? ([leftPx, leftPx + size.width] as const) : undefined),
+    [moving, leftPx, size.width],
+  );
   const rowIdAt = useCallback((position: number) => rowIds?.[position] ?? position, [rowIds]);
   const openPosition = useMemo(
     () => positionOf(openRowId, rowIds, table.rowCount),
@@ -147,6 +151,7 @@ export function Grid({ table }: { table: OpenTable }) {
                 columns={drawn}
                 numberPx={numberPx}
                 isOpen={position === openPosition}
+                movingView={movingView}
                 activeColumn={activeIn(position)}
                 onPick={pick}
               />

@@ -1,5 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
-import { memo } from 'react';
+import { memo, useState } from 'react';
+import { clipText } from '../../lib/cells/clip';
 import type { CellPreview } from '../../lib/cells/preview';
 import { formatCount } from '../../lib/format';
 import { derivedCell } from '../../state/derived';
@@ -15,13 +16,16 @@ function Thumbnail({ image }: { image: Blob }) {
   return <img ref={useObjectUrl(image)} alt="" className={styles.thumbnail} />;
 }
 
-function CellContent({ cell }: { cell: CellPreview }) {
+/** Narrower than most characters, so that this many to a pixel fill a cell. */
+const NARROW_CHAR_PX = 5.5;
+
+function CellContent({ cell, maxChars }: { cell: CellPreview; maxChars: number }) {
   return (
     <>
       {cell.kind === 'fault' && <TriangleAlert />}
       {cell.image && <Thumbnail image={cell.image} />}
       <bdi title={cell.kind === 'fault' ? cell.text : undefined}>
-        <Marked text={cell.text} spans={cell.matches} />
+        <Marked text={clipText(cell.text, maxChars)} spans={cell.matches} />
       </bdi>
     </>
   );
@@ -34,6 +38,8 @@ interface GridRowProps {
   columns: readonly GridColumn[];
   numberPx: number;
   isOpen: boolean;
+  /** While the grid scrolls: where its view starts and ends. Most of a frame's time goes to laying out text. */
+  movingView: readonly [leftPx: number, rightPx: number] | undefined;
   /** The index of the column with the keyboard's cursor, if it is in this row. */
   activeColumn: number | undefined;
   onPick: (position: number, column?: number) => void;
@@ -46,9 +52,18 @@ export const GridRow = memo(function GridRow({
   columns,
   numberPx,
   isOpen,
+  movingView,
   activeColumn,
   onPick,
 }: GridRowProps) {
+  // A row that arrives during a scroll has only the text that shows, until the scroll ends.
+  const [arrivedMoving] = useState(movingView !== undefined);
+  const charsFor = ({ leftPx, widthPx, pinned }: GridColumn) => {
+    if (!arrivedMoving || !movingView) return Infinity;
+    return pinned || (leftPx < movingView[1] && leftPx + widthPx > movingView[0])
+      ? Math.ceil(widthPx / NARROW_CHAR_PX)
+      : 0;
+  };
   return (
     <div role="row" aria-rowindex={position + 2} aria-selected={isOpen} className={styles.row}>
       <div
@@ -80,7 +95,7 @@ export const GridRow = memo(function GridRow({
             style={cellStyle(columns, drawnIndex, numberPx)}
             onClick={() => onPick(position, index)}
           >
-            {cell && <CellContent cell={cell} />}
+            {cell && <CellContent cell={cell} maxChars={charsFor(columns[drawnIndex]!)} />}
           </div>
         );
       })}

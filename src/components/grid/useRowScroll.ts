@@ -1,9 +1,13 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { afterScroll, clampTop, isCapped, reveal, ROW_PX, scrollFor, type Extent } from './geometry';
 
+/** A scroll has ended when nothing has moved for this long. */
+const REST_MS = 200;
+
 /** Binds the geometry to a scrolling element. */
 export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: Extent) {
   const [shown, setShown] = useState({ topPx: 0, leftPx: 0 });
+  const [moving, setMoving] = useState(false);
   // Events arrive faster than renders, and each must start from the one before.
   const live = useRef({ topPx: 0, scrollTop: 0, extent: { rowCount, viewPx } });
 
@@ -30,6 +34,12 @@ export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: 
     const state = live.current;
     const controller = new AbortController();
     const { signal } = controller;
+    let restTimer: ReturnType<typeof setTimeout> | undefined;
+    const noteMove = () => {
+      setMoving(true);
+      clearTimeout(restTimer);
+      restTimer = setTimeout(() => setMoving(false), REST_MS);
+    };
     const follow = () => {
       if (element.scrollTop !== state.scrollTop)
         state.topPx = afterScroll(state.topPx, state.scrollTop, element.scrollTop, state.extent);
@@ -49,6 +59,7 @@ export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: 
       element.scrollBy({ left: event.deltaX * unitPx });
       moveTo(state.topPx + event.deltaY * unitPx);
     };
+    for (const type of ['scroll', 'wheel']) element.addEventListener(type, noteMove, { signal, passive: true });
     element.addEventListener('scroll', follow, { signal });
     element.addEventListener('scrollend', settle, { signal });
     element.addEventListener('wheel', wheel, { signal, passive: false });
@@ -59,5 +70,5 @@ export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: 
     (position: number) => moveTo(reveal(live.current.topPx, position, live.current.extent)),
     [moveTo],
   );
-  return { topPx: clampTop(shown.topPx, { rowCount, viewPx }), leftPx: shown.leftPx, moveTo, revealRow };
+  return { topPx: clampTop(shown.topPx, { rowCount, viewPx }), leftPx: shown.leftPx, moving, moveTo, revealRow };
 }

@@ -103,7 +103,9 @@ describe.each(generated)('exports of the %s table', (name, paths) => {
     return python('query/exports.py', { args: paths, input: { query, exports } });
   }
 
-  const sameParquet = { differing: [], retyped: [], pageIndex: true, labels: ['negative', 'neutral', 'positive'] };
+  // Each shard has dictionaries of its own, so a table of several holds the values themselves.
+  const retyped = paths.length > 1 ? ['pyarrow.Field<category: string>', 'pyarrow.Field<other_category: string>'] : [];
+  const sameParquet = { differing: [], retyped, pageIndex: true, labels: ['negative', 'neutral', 'positive'] };
 
   test.each(Object.entries(queries))('%s reads back equal in pyarrow', async (_, query) => {
     expect(await exportView(query, ['parquet', 'jsonl', 'csv'])).toEqual([

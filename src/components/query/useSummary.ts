@@ -31,7 +31,7 @@ export function useSummary(column: Column, maxBars: number) {
       ? `Exact: all ${plural(rowCount, 'row')}`
       : `Sample: ${formatCount(summary?.rowCount ?? 0)} of ${plural(rowCount, 'row')}`,
     /** Takes the place of the chart's last filter. Picking that one again removes it. */
-    pick(filter: Filter): void {
+    pick: (filter: Filter): void => {
       if (active && sameCondition(active, filter)) removeFilter(active);
       else addFilter(filter, (other) => other === active);
     },

@@ -37,7 +37,7 @@ async function* batches(): AsyncGenerator<RecordBatch> {
   }
 }
 
-export function begin(options: EncodeOptions, _: JobContext): void {
+export function begin(options: EncodeOptions): void {
   encoding = (async () => {
     for await (const piece of encodeBatches(batches(), options, () => totals.nulledCount++)) pieces.push(piece);
   })();

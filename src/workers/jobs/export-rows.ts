@@ -9,7 +9,7 @@ import { tableOf, type TableRef } from '../scan-task';
 let cursor: AsyncGenerator<RecordBatch> | undefined;
 let report: ((progress: ViewProgress) => void) | undefined;
 
-export async function open({ table, view }: { table: TableRef; view: View }, _: JobContext): Promise<void> {
+export async function open({ table, view }: { table: TableRef; view: View }): Promise<void> {
   cursor = viewBatches(await tableOf(table), view, { onProgress: (progress) => report?.(progress) });
 }
 

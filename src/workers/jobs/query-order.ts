@@ -55,10 +55,10 @@ export function sort(input: SortRoundInput, { transfer }: JobContext): SortRound
   return round;
 }
 
-export function occurrences({ chunks, rowCount }: { chunks: RowKeys[]; rowCount: number }, _: JobContext): Uint8Array {
+export function occurrences({ chunks, rowCount }: { chunks: RowKeys[]; rowCount: number }): Uint8Array {
   return findOccurrences(chunks, rowCount);
 }
 
-export function sample(input: { rows: Uint32Array | number; sample: Sample }, _: JobContext): Uint32Array {
+export function sample(input: { rows: Uint32Array | number; sample: Sample }): Uint32Array {
   return sampleRows(input.rows, input.sample);
 }

@@ -11,7 +11,7 @@ import { ExportSequences } from './ExportSequences';
 import { FindingsCard, FindingsLink } from './FindingsCard';
 import { Overview } from './Overview';
 import { RowCard } from './RowCard';
-import { SetupNotices } from './SetupNotices';
+import { LengthNotices, SetupNotices } from './SetupNotices';
 import { StrategiesCard } from './StrategiesCard';
 import { useLatest } from './useLatest';
 import { useViewRows } from './useViewRows';
@@ -78,6 +78,7 @@ export function Results({ setup }: { setup: Setup }) {
           </>
         }
       />
+      <LengthNotices setup={setup} figures={figures} />
       {failed.length > 0 && (
         <Notice tone="error" actions={<Button onClick={() => failed.forEach((job) => job.retry())}>Try again</Button>}>
           {failed[0]!.error}

@@ -28,9 +28,8 @@ function PadNotice({ setup }: { setup: Setup }) {
 
 /** Whatever stands between the settings and an export, each with the way past it. */
 export function SetupNotices({ setup, counts, figures }: { setup: Setup; counts?: Counts; figures?: Figures }) {
-  const { noStartToken = 0, noEndToken = 0, templateError = 0 } = figures?.skipped ?? {};
+  const { templateError = 0 } = figures?.skipped ?? {};
   const rowCount = figures?.rowCount ?? 0;
-  const { modelMaxLength, name } = setup.tokenizer.info;
   return (
     <>
       {counts?.status === 'stopped' && (
@@ -49,6 +48,22 @@ export function SetupNotices({ setup, counts, figures }: { setup: Setup; counts?
           The chat template fails on {plural(templateError, 'row')}: {counts?.scan?.examples.templateError?.message}
         </Notice>
       )}
+      {figures?.rowCount === 0 && setup.table.rowCount > 0 && counts?.status === 'done' && (
+        <Notice actions={<Button onClick={clearQuery}>Clear the filters</Button>}>
+          No row passes the search and the filters.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** These come and go during a drag, so they stand below the histogram, where they cannot move it. */
+export function LengthNotices({ setup, figures }: { setup: Setup; figures?: Figures }) {
+  const { noStartToken = 0, noEndToken = 0 } = figures?.skipped ?? {};
+  const rowCount = figures?.rowCount ?? 0;
+  const { modelMaxLength, name } = setup.tokenizer.info;
+  return (
+    <>
       {noStartToken + noEndToken > rowCount / 2 && (
         <Notice tone="warning">
           Most rows ({formatPercent((noStartToken + noEndToken) / rowCount)}) are skipped for want of the start or end
@@ -59,11 +74,6 @@ export function SetupNotices({ setup, counts, figures }: { setup: Setup; counts?
       {setup.usable && setup.settings.length > (modelMaxLength ?? Infinity) && (
         <Notice>
           The length is more than the {plural(modelMaxLength!, 'token')} that {name} gives as its model’s limit.
-        </Notice>
-      )}
-      {figures?.rowCount === 0 && setup.table.rowCount > 0 && counts?.status === 'done' && (
-        <Notice actions={<Button onClick={clearQuery}>Clear the filters</Button>}>
-          No row passes the search and the filters.
         </Notice>
       )}
     </>

@@ -28,7 +28,7 @@ interface Parts {
   field: Field;
   model: LoadedModel;
   byteIds: number[];
-  basics(flags: number): ModelBasics;
+  basics: (flags: number) => ModelBasics;
 }
 
 const flagIf = (field: Field, flag: ModelFlag) => (field.boolean(false) ? flag : 0);

@@ -27,7 +27,7 @@ def write_billion() -> None:
         max_rows_per_page=1_000_000,
     ) as writer:
         for start in range(0, 10**9, GROUP_ROWS):
-            numbers = np.arange(start, start + GROUP_ROWS, dtype=np.int32)
+            numbers = pa.array(np.arange(start, start + GROUP_ROWS, dtype=np.int32))
             writer.write_table(pa.table([numbers], schema=schema), row_group_size=GROUP_ROWS)
 
 

@@ -14,7 +14,7 @@ def figures(path: str, unknown_token: str | None, texts: list[str]) -> dict[str,
         "byteCount": sum(len(text.encode()) for text in texts),
         "wordCount": sum(len(text.split()) for text in texts),
         "tokenCount": len(ids),
-        "unknownCount": ids.count(tokenizer.token_to_id(unknown_token)) if unknown_token else 0,
+        "unknownCount": ids.count(tokenizer.get_vocab()[unknown_token]) if unknown_token else 0,
         "usedCount": len(set(ids)),
     }
 

@@ -90,7 +90,7 @@ export function readField(batch: RecordBatch, target: Target, intoLists = false)
   }
 }
 
-export function lengthOfValue(value: Value): number | null {
+function lengthOfValue(value: Value): number | null {
   if (typeof value === 'string') return value.length - (value.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
   if (value instanceof Map) return value.size;
   return Array.isArray(value) || value instanceof Uint8Array ? value.length : null;

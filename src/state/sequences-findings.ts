@@ -21,7 +21,12 @@ const nextRun = latestSignal();
 let shown: { name: string; key: string; started: boolean } | undefined;
 
 export function findingFilter(id: FindingId, exclude = false): Filter {
-  const filter = { kind: 'flags', column: freeColumnName('findings'), mask: FLAG[id], label: FINDINGS[id].title } as const;
+  const filter = {
+    kind: 'flags',
+    column: freeColumnName('findings'),
+    mask: FLAG[id],
+    label: FINDINGS[id].title,
+  } as const;
   return exclude ? { ...filter, invert: true } : filter;
 }
 
@@ -48,7 +53,8 @@ function refresh(): void {
     putDerived({ ...column, values: new Uint32Array(), complete: false });
   }
   if (needsOverlap) compareWithOtherSplits();
-  const ready = counts?.key === countsKey(setup) && counts.status === 'done' && (!needsOverlap || counts.comparedSplits);
+  const ready =
+    counts?.key === countsKey(setup) && counts.status === 'done' && (!needsOverlap || counts.comparedSplits);
   if (!wanted || !ready || !setup.usable || shown.started) return;
 
   shown.started = true;

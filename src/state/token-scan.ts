@@ -48,9 +48,16 @@ export function updateCounts(key: string, patch: Partial<Counts>): void {
 }
 
 /** The scan with its duplicates marked, and the rows whose hashes are among `others`. */
-export async function withRepeats(scan: TokenScan, hashes: Int32Array, others: Int32Array, signal: AbortSignal): Promise<TokenScan> {
+export async function withRepeats(
+  scan: TokenScan,
+  hashes: Int32Array,
+  others: Int32Array,
+  signal: AbortSignal,
+): Promise<TokenScan> {
   const byRow = await pool.run(tokenJobs.repeats, { hashes, others }, { signal });
-  const flags = scan.flags.map((own, at) => (own & ~(FLAG.duplicate | FLAG.overlap)) | byRow[Math.floor(at / scan.documentsPerRow)]!);
+  const flags = scan.flags.map(
+    (own, at) => (own & ~(FLAG.duplicate | FLAG.overlap)) | byRow[Math.floor(at / scan.documentsPerRow)]!,
+  );
   return { ...scan, flags };
 }
 
@@ -60,7 +67,11 @@ async function count(setup: Setup, columns: TokenColumns, signal: AbortSignal): 
   const table = await whenIndexed(signal);
   const waiting = new Map<number, { scan: TokenScan; hashes: Int32Array }>();
   const leading: { scan: TokenScan; hashes: Int32Array }[] = [];
-  const join = () => concatScans(leading.map((part) => part.scan), documentsPerRow(setup.text));
+  const join = () =>
+    concatScans(
+      leading.map((part) => part.scan),
+      documentsPerRow(setup.text),
+    );
   let [countedRows, totalTokens, leadingRows, shownMs] = [0, 0, 0, -Infinity];
   await scanTable({
     table,

@@ -15,7 +15,8 @@ let order: { key: string; rowIds: Uint32Array } | undefined;
 /** The scan that this worker holds, and the view's rows in the order in which they are read. */
 export function heldRows(rows: HeldRows, { shuffle, seed }: Pick<Settings, 'shuffle' | 'seed'>) {
   if (rows.data) held = rows;
-  if (!held?.data || held.version !== rows.version) throw new AppError({ reason: 'The token counts are gone.', code: 'not-held' });
+  if (!held?.data || held.version !== rows.version)
+    throw new AppError({ reason: 'The token counts are gone.', code: 'not-held' });
   const { scan, viewRowIds } = held.data;
   const key = JSON.stringify([rows.version, shuffle && seed]);
   if (order?.key !== key) order = { key, rowIds: orderRows(rowCountOf(scan), viewRowIds, { shuffle, seed }) };

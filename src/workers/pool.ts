@@ -57,7 +57,10 @@ class Pool {
   #dispatch(): void {
     for (const lane of this.#lanes) {
       while (lane.idle && this.#waiting.length > 0) {
-        const next = Math.max(0, this.#waiting.findIndex((entry) => !entry.background));
+        const next = Math.max(
+          0,
+          this.#waiting.findIndex((entry) => !entry.background),
+        );
         this.#waiting.splice(next, 1)[0]!.start(lane);
       }
     }

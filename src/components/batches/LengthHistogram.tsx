@@ -53,7 +53,9 @@ export function LengthHistogram({ summary, length, least }: Props) {
           min={0}
           max={end}
           value={length}
-          onChange={({ target }) => changeSettings({ length: Math.min(MAX_LENGTH, Math.max(least, target.valueAsNumber)) })}
+          onChange={({ target }) =>
+            changeSettings({ length: Math.min(MAX_LENGTH, Math.max(least, target.valueAsNumber)) })
+          }
           onPointerDown={() => setHeldEnd(end)}
           onPointerUp={() => setHeldEnd(undefined)}
           onPointerCancel={() => setHeldEnd(undefined)}
@@ -65,11 +67,13 @@ export function LengthHistogram({ summary, length, least }: Props) {
         </div>
       </div>
       <div aria-hidden className={styles.axis}>
-        {ticksOf(end).filter((tick) => tick / end < 0.86).map((tick) => (
-          <span key={tick} style={{ left: `${(tick / end) * 100}%` }}>
-            {formatCount(tick)}
-          </span>
-        ))}
+        {ticksOf(end)
+          .filter((tick) => tick / end < 0.86)
+          .map((tick) => (
+            <span key={tick} style={{ left: `${(tick / end) * 100}%` }}>
+              {formatCount(tick)}
+            </span>
+          ))}
         <span>{beyond > 0 ? `${formatCount(beyond)} longer →` : 'tokens'}</span>
       </div>
     </div>

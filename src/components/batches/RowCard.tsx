@@ -56,11 +56,20 @@ export function RowCard({ setup, rowId, scan }: { setup: Setup; rowId: number; s
   const findings = FINDING_IDS.filter((id) => result && (result.flags | repeats) & FLAG[id]);
   const turn = (by: number) => setPage({ rowId, firstToken: firstToken + by * MAX_SHOWN_TOKENS });
   return (
-    <Card title="One row as the model gets it" note={`Row ${formatCount(result?.rowId ?? rowId)}`} actions={<RowStepper rowId={rowId} rowCount={table.rowCount} />}>
+    <Card
+      title="One row as the model gets it"
+      note={`Row ${formatCount(result?.rowId ?? rowId)}`}
+      actions={<RowStepper rowId={rowId} rowCount={table.rowCount} />}
+    >
       {(text.format === 'preference' || findings.length > 0) && (
         <Inline gap={6}>
           {text.format === 'preference' && (
-            <Segmented label="Side" value={String(part)} options={PART_NAMES.map((label, at) => ({ value: String(at), label }))} onChange={(value) => setPart(Number(value))} />
+            <Segmented
+              label="Side"
+              value={String(part)}
+              options={PART_NAMES.map((label, at) => ({ value: String(at), label }))}
+              onChange={(value) => setPart(Number(value))}
+            />
           )}
           {findings.map((id) => (
             <Badge key={id} tone={TONES[FINDINGS[id].level]} title={FINDINGS[id].fix}>
@@ -71,7 +80,9 @@ export function RowCard({ setup, rowId, scan }: { setup: Setup; rowId: number; s
       )}
       {error && <Notice tone="warning">{error}</Notice>}
       {shown?.failure !== undefined && <Notice tone="warning">This row gives no sequence. {shown.failure}</Notice>}
-      {shown && shown.failure === undefined && <RowPanes detail={shown} templated={Boolean(text.chat)} busy={pending} />}
+      {shown && shown.failure === undefined && (
+        <RowPanes detail={shown} templated={Boolean(text.chat)} busy={pending} />
+      )}
       {shown && (shown.tokenCount > MAX_SHOWN_TOKENS || firstToken > 0) && (
         <Inline>
           <Button disabled={firstToken === 0} onClick={() => turn(-1)}>

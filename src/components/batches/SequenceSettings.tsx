@@ -44,7 +44,13 @@ function LengthSection({ setup }: { setup: Setup }) {
         onChange={(value) => changeSettings({ strategy: value })}
       />
       {isPacking(strategy) ? (
-        <NumberSetting setup={setup} name="packGroupSize" label="Texts packed at a time" hint="trl packs 1,000 unless told otherwise." min={1} />
+        <NumberSetting
+          setup={setup}
+          name="packGroupSize"
+          label="Texts packed at a time"
+          hint="trl packs 1,000 unless told otherwise."
+          min={1}
+        />
       ) : (
         <FieldRow>
           <Segmented
@@ -60,7 +66,10 @@ function LengthSection({ setup }: { setup: Setup }) {
       <SelectField
         label="Preset"
         value={preset ?? ''}
-        options={[{ value: '', label: 'None' }, ...SEQUENCE_PRESETS.map((value) => ({ value, label: PRESET_LABELS[value] }))]}
+        options={[
+          { value: '', label: 'None' },
+          ...SEQUENCE_PRESETS.map((value) => ({ value, label: PRESET_LABELS[value] })),
+        ]}
         onChange={(value) => choosePreset(value || undefined)}
       />
     </SidebarSection>
@@ -72,16 +81,32 @@ function PaddingSection({ setup }: { setup: Setup }) {
   const { pad } = setup.tokenizer.info.roles;
   return (
     <SidebarSection title="Padding">
-      <SelectField label="Pad" value={padding} options={PADDINGS} onChange={(value) => changeSettings({ padding: value })} />
+      <SelectField
+        label="Pad"
+        value={padding}
+        options={PADDINGS}
+        onChange={(value) => changeSettings({ padding: value })}
+      />
       {padding !== 'none' && (
         <>
           <FieldRow>
-            <Segmented showLabel label="Pad side" value={padSide} options={SIDES} onChange={(value) => changeSettings({ padSide: value })} />
+            <Segmented
+              showLabel
+              label="Pad side"
+              value={padSide}
+              options={SIDES}
+              onChange={(value) => changeSettings({ padSide: value })}
+            />
             {padding === 'multiple' && <NumberSetting setup={setup} name="padMultiple" label="Multiple" min={1} />}
           </FieldRow>
           <FieldRow>
             <TokenSetting setup={setup} name="padToken" label="Pad token" placeholder={pad?.content ?? 'none'} />
-            <NumberSetting setup={setup} name="padId" label="Pad id" placeholder={String(setup.rules.padId ?? 'any id')} />
+            <NumberSetting
+              setup={setup}
+              name="padId"
+              label="Pad id"
+              placeholder={String(setup.rules.padId ?? 'any id')}
+            />
           </FieldRow>
         </>
       )}
@@ -112,8 +137,20 @@ function TokensSection({ setup }: { setup: Setup }) {
       />
       <TokenSetting setup={setup} name="eosToken" label="EOS token" placeholder={info.roles.eos?.content ?? 'none'} />
       <FieldRow>
-        <TokenSetting setup={setup} name="startToken" label="Start token" placeholder="none" hint="Begin after its first." />
-        <TokenSetting setup={setup} name="endToken" label="End token" placeholder="none" hint="End on the last that fits." />
+        <TokenSetting
+          setup={setup}
+          name="startToken"
+          label="Start token"
+          placeholder="none"
+          hint="Begin after its first."
+        />
+        <TokenSetting
+          setup={setup}
+          name="endToken"
+          label="End token"
+          placeholder="none"
+          hint="End on the last that fits."
+        />
       </FieldRow>
     </SidebarSection>
   );
@@ -123,7 +160,11 @@ function OrderSection({ setup }: { setup: Setup }) {
   const { shuffle, groupByLength, ranks, rank } = setup.settings;
   return (
     <SidebarSection title="Order">
-      <Checkbox label="Group by length" checked={groupByLength} onChange={(value) => changeSettings({ groupByLength: value })} />
+      <Checkbox
+        label="Group by length"
+        checked={groupByLength}
+        onChange={(value) => changeSettings({ groupByLength: value })}
+      />
       <Checkbox label="Shuffle" checked={shuffle} onChange={(value) => changeSettings({ shuffle: value })} />
       {shuffle && <NumberSetting setup={setup} name="seed" label="Seed" min={0} />}
       <NumberSetting setup={setup} name="repeats" label="Repeats" placeholder="endless; an export has 1" min={1} />

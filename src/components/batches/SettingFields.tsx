@@ -4,7 +4,9 @@ import type { Setup } from '../../state/sequences-setup';
 import { NumberField, TextField, type FieldProps } from '../ui/fields';
 import { changeSettings, escapeBreaks, unescapeBreaks } from './labels';
 
-type NameOf<Value> = { [Name in keyof Settings]-?: NonNullable<Settings[Name]> extends Value ? Name : never }[keyof Settings];
+type NameOf<Value> = {
+  [Name in keyof Settings]-?: NonNullable<Settings[Name]> extends Value ? Name : never;
+}[keyof Settings];
 
 interface SettingProps<Value> extends FieldProps {
   setup: Setup;
@@ -28,9 +30,27 @@ export function EscapedField({ value, onChange, ...props }: ComponentProps<typeo
     setTyped(text);
     onChange(unescapeBreaks(text));
   };
-  return <TextField mono value={unescapeBreaks(typed) === value ? typed : escapeBreaks(value)} onChange={change} {...props} />;
+  return (
+    <TextField
+      mono
+      value={unescapeBreaks(typed) === value ? typed : escapeBreaks(value)}
+      onChange={change}
+      {...props}
+    />
+  );
 }
 
-export function TokenSetting({ setup, name, ...props }: Omit<SettingProps<string>, 'name'> & { name: `${'eos' | 'pad' | 'start' | 'end'}Token` }) {
-  return <EscapedField value={setup.settings[name]} error={setup.problems[name]} onChange={(text) => changeSettings({ [name]: text })} {...props} />;
+export function TokenSetting({
+  setup,
+  name,
+  ...props
+}: Omit<SettingProps<string>, 'name'> & { name: `${'eos' | 'pad' | 'start' | 'end'}Token` }) {
+  return (
+    <EscapedField
+      value={setup.settings[name]}
+      error={setup.problems[name]}
+      onChange={(text) => changeSettings({ [name]: text })}
+      {...props}
+    />
+  );
 }

@@ -25,7 +25,10 @@ async function compareStrategies(rows: ViewRows, current: Rules, signal: AbortSi
     signal.throwIfAborted();
     const rules = { ...current, strategy };
     const [problem] = Object.values(checkSettings(rules, specialCountOf(rules)));
-    results.set(strategy, problem ?? (await readOtherFigures(rows, rules).catch((error: unknown) => describeError(errorDetails(error)))));
+    results.set(
+      strategy,
+      problem ?? (await readOtherFigures(rows, rules).catch((error: unknown) => describeError(errorDetails(error)))),
+    );
   }
   return results;
 }
@@ -51,7 +54,14 @@ function FigureCells({ figures, widest }: { figures: Figures; widest: number }) 
       <td data-numeric>{formatCount(trainedTokens)}</td>
       <td className={styles.stackedBar}>
         {parts.map(([shade, count]) => (
-          <i key={shade} style={{ width: `${(100 * count) / widest}%`, background: `var(${colors[shade]![0]})`, opacity: colors[shade]![1] }} />
+          <i
+            key={shade}
+            style={{
+              width: `${(100 * count) / widest}%`,
+              background: `var(${colors[shade]![0]})`,
+              opacity: colors[shade]![1],
+            }}
+          />
         ))}
       </td>
     </>
@@ -59,8 +69,13 @@ function FigureCells({ figures, widest }: { figures: Figures; widest: number }) 
 }
 
 export function StrategiesCard({ rows, rules, coverage }: { rows: ViewRows; rules: Rules; coverage: string }) {
-  const { result, pending } = useJob(useCallback((signal: AbortSignal) => compareStrategies(rows, rules, signal), [rows, rules]));
-  const widest = Math.max(1, ...Array.from(result?.values() ?? [], (figures) => (typeof figures === 'string' ? 0 : footprint(figures))));
+  const { result, pending } = useJob(
+    useCallback((signal: AbortSignal) => compareStrategies(rows, rules, signal), [rows, rules]),
+  );
+  const widest = Math.max(
+    1,
+    ...Array.from(result?.values() ?? [], (figures) => (typeof figures === 'string' ? 0 : footprint(figures))),
+  );
   return (
     <Card title="Strategies" note={`${coverage}, at this length and padding`}>
       <div aria-busy={pending} className={styles.comparison}>
@@ -86,7 +101,13 @@ export function StrategiesCard({ rows, rules, coverage }: { rows: ViewRows; rule
                       {STRATEGY_LABELS[strategy].name}
                     </Button>
                   </th>
-                  {typeof figures === 'string' ? <td colSpan={6} className="muted">{figures}</td> : <FigureCells figures={figures} widest={widest} />}
+                  {typeof figures === 'string' ? (
+                    <td colSpan={6} className="muted">
+                      {figures}
+                    </td>
+                  ) : (
+                    <FigureCells figures={figures} widest={widest} />
+                  )}
                 </tr>
               );
             })}

@@ -11,9 +11,22 @@ import { TextArea, TextField } from '../ui/fields';
 import { Inline, Stack } from '../ui/layout';
 
 /** Variables that well-known templates read, each with a value that changes what they write. */
-const KNOWN_ARGUMENTS = { enable_thinking: 'false', thinking: 'true', reasoning_effort: '"high"', date_string: '"26 Jul 2024"' };
+const KNOWN_ARGUMENTS = {
+  enable_thinking: 'false',
+  thinking: 'true',
+  reasoning_effort: '"high"',
+  date_string: '"26 Jul 2024"',
+};
 
-export function TemplateDialog({ chat, info, onClose }: { chat: ChatOptions; info: TokenizerInfo; onClose: () => void }) {
+export function TemplateDialog({
+  chat,
+  info,
+  onClose,
+}: {
+  chat: ChatOptions;
+  info: TokenizerInfo;
+  onClose: () => void;
+}) {
   const original = ownTemplate(info.chatTemplates) ?? BUILT_IN_TEMPLATE;
   const [template, setTemplate] = useState(chat.template ?? original);
   const [templateArguments, setArguments] = useState(chat.templateArguments ?? '');
@@ -28,7 +41,10 @@ export function TemplateDialog({ chat, info, onClose }: { chat: ChatOptions; inf
   }
 
   async function apply(): Promise<void> {
-    const edited = { template: template === original ? undefined : template, templateArguments: templateArguments.trim() || undefined };
+    const edited = {
+      template: template === original ? undefined : template,
+      templateArguments: templateArguments.trim() || undefined,
+    };
     try {
       // This only parses. The template runs in workers.
       (await import('../../lib/text/chat/chat-template')).openChatTemplate(edited, info);
@@ -59,7 +75,13 @@ export function TemplateDialog({ chat, info, onClose }: { chat: ChatOptions; inf
           value={template}
           onChange={setTemplate}
         />
-        <TextField mono label="Template arguments" placeholder='{"enable_thinking": false}' value={templateArguments} onChange={setArguments} />
+        <TextField
+          mono
+          label="Template arguments"
+          placeholder='{"enable_thinking": false}'
+          value={templateArguments}
+          onChange={setArguments}
+        />
         {offered.length > 0 && (
           <Inline>
             <span className="muted">This template reads</span>

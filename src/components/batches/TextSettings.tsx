@@ -34,8 +34,12 @@ interface ColumnProps {
 }
 
 function ColumnSelect({ setup, value = '', optional, anyType, ...props }: ColumnProps) {
-  const options = setup.table.columns.filter((column) => anyType || holdsText(column)).map(({ name }) => ({ value: name, label: name }));
-  return <SelectField value={value} options={optional ? [{ value: '', label: 'None' }, ...options] : options} {...props} />;
+  const options = setup.table.columns
+    .filter((column) => anyType || holdsText(column))
+    .map(({ name }) => ({ value: name, label: name }));
+  return (
+    <SelectField value={value} options={optional ? [{ value: '', label: 'None' }, ...options] : options} {...props} />
+  );
 }
 
 function PlainColumns({ setup, chosen, separator }: { setup: Setup; chosen: string[]; separator?: string }) {
@@ -45,10 +49,17 @@ function PlainColumns({ setup, chosen, separator }: { setup: Setup; chosen: stri
     <>
       <div role="group" aria-label="Text columns" className={styles.columnList}>
         {setup.table.columns.filter(holdsText).map(({ name }) => (
-          <Checkbox key={name} label={name} checked={chosen.includes(name)} onChange={(on) => (on || chosen.length > 1) && toggle(name, on)} />
+          <Checkbox
+            key={name}
+            label={name}
+            checked={chosen.includes(name)}
+            onChange={(on) => (on || chosen.length > 1) && toggle(name, on)}
+          />
         ))}
       </div>
-      {(chosen.length > 1 || separator !== undefined || setup.table.columns.some(({ name, type }) => name === chosen[0] && type.kind !== 'string')) && (
+      {(chosen.length > 1 ||
+        separator !== undefined ||
+        setup.table.columns.some(({ name, type }) => name === chosen[0] && type.kind !== 'string')) && (
         <EscapedField
           label="Separator"
           placeholder="none: each is encoded apart"
@@ -63,14 +74,29 @@ function PlainColumns({ setup, chosen, separator }: { setup: Setup; chosen: stri
 
 function FormatColumns({ setup }: { setup: Setup }) {
   const { text } = setup;
-  const select = (label: string, name: 'prompt' | 'completion' | 'chosen' | 'rejected', value?: string, optional = false) => (
-    <ColumnSelect {...{ setup, label, value, optional }} onChange={(column) => changeText({ format: text.format, [name]: column })} />
+  const select = (
+    label: string,
+    name: 'prompt' | 'completion' | 'chosen' | 'rejected',
+    value?: string,
+    optional = false,
+  ) => (
+    <ColumnSelect
+      {...{ setup, label, value, optional }}
+      onChange={(column) => changeText({ format: text.format, [name]: column })}
+    />
   );
   switch (text.format) {
     case 'columns':
       return <PlainColumns setup={setup} chosen={text.columns} separator={text.separator} />;
     case 'conversation':
-      return <ColumnSelect setup={setup} label="Messages" value={text.column} onChange={(name) => changeText({ format: 'conversation', columns: [name] })} />;
+      return (
+        <ColumnSelect
+          setup={setup}
+          label="Messages"
+          value={text.column}
+          onChange={(name) => changeText({ format: 'conversation', columns: [name] })}
+        />
+      );
     case 'completion':
       return (
         <FieldRow>
@@ -94,10 +120,20 @@ function FormatColumns({ setup }: { setup: Setup }) {
 function ChatFields({ setup, chat }: { setup: Setup; chat: ChatOptions }) {
   const [editing, setEditing] = useState(false);
   const { info } = setup.tokenizer;
-  const own = ownTemplate(info.chatTemplates) === undefined ? 'Built-in ChatML: this tokenizer has no template' : 'The tokenizer’s template';
+  const own =
+    ownTemplate(info.chatTemplates) === undefined
+      ? 'Built-in ChatML: this tokenizer has no template'
+      : 'The tokenizer’s template';
   return (
     <>
-      <ColumnSelect setup={setup} label="Tools" value={chat.tools} optional anyType onChange={(tools) => changeText({ tools })} />
+      <ColumnSelect
+        setup={setup}
+        label="Tools"
+        value={chat.tools}
+        optional
+        anyType
+        onChange={(tools) => changeText({ tools })}
+      />
       <div className={styles.template}>
         <span className="muted">
           {chat.template === undefined ? own : 'An edited template'}

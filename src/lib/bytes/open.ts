@@ -3,5 +3,7 @@ import { openHttpSource } from './http';
 import type { ByteSource, OpenSourceOptions, SourceDescriptor } from './types';
 
 export async function openSource(descriptor: SourceDescriptor, options: OpenSourceOptions = {}): Promise<ByteSource> {
-  return descriptor.kind === 'blob' ? blobSource(descriptor.name, descriptor.blob) : openHttpSource(descriptor, options);
+  return descriptor.kind === 'blob'
+    ? blobSource(descriptor.name, descriptor.blob)
+    : openHttpSource(descriptor, options);
 }

@@ -66,15 +66,13 @@ export function groupScores(sides: readonly ScoredRow[][], by: string): { groups
         const holds = (value?: Scalar) => typeof value === 'number' && value >= bin.min && value <= bin.max;
         return group(spellRange(bin), holds, { kind: 'range', ...target, ...bin });
       })
-    : kept
-        .sort(inOrder)
-        .map((own) =>
-          group(typeof own === 'number' ? round(own) : String(own), (value) => value === own, {
-            kind: 'oneOf',
-            ...target,
-            values: [own],
-          }),
-        );
+    : kept.sort(inOrder).map((own) =>
+        group(typeof own === 'number' ? round(own) : String(own), (value) => value === own, {
+          kind: 'oneOf',
+          ...target,
+          values: [own],
+        }),
+      );
   const without = group('(none)', (value) => value === undefined);
   if (without.estimates.some(({ count }) => count > 0)) groups.push(without);
   return { groups, omittedCount: ranged ? 0 : values.length - kept.length };

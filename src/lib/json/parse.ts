@@ -33,10 +33,10 @@ export function parseJson(text: string): Value {
 
   function string(): string {
     let end = at;
-    for (let backslashes = 1; backslashes % 2 === 1; ) {
+    for (let backslashes = 1; backslashes % 2 === 1;) {
       end = text.indexOf('"', end + 1);
       if (end < 0) fail('a string with a closing quote');
-      for (backslashes = 0; text[end - 1 - backslashes] === '\\'; ) backslashes++;
+      for (backslashes = 0; text[end - 1 - backslashes] === '\\';) backslashes++;
     }
     try {
       const parsed = JSON.parse(text.slice(at, end + 1)) as string;

@@ -41,7 +41,13 @@ export function stringifyJson(root: Value, { indent, separators }: StringifyOpti
     if (typeof value === 'number') return formatFloat(value);
     if (value === null || typeof value !== 'object') return String(value);
     if (value instanceof Uint8Array) return `"${toBase64(value)}"`;
-    if (Array.isArray(value)) return wrap('[', value.map((item) => write(item, depth + 1)), ']', depth);
+    if (Array.isArray(value))
+      return wrap(
+        '[',
+        value.map((item) => write(item, depth + 1)),
+        ']',
+        depth,
+      );
     const members = Array.from(value, ([key, item]) => JSON.stringify(key) + afterKey + write(item, depth + 1));
     return wrap('{', members, '}', depth);
   }

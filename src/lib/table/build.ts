@@ -1,5 +1,16 @@
 // Arrow's own builders compile code at run time, which the page's content security policy forbids.
-import { type Data, DataType, Field, makeData, Precision, RecordBatch, type Schema, Struct, Utf8 } from 'apache-arrow';
+import {
+  type Data,
+  DataType,
+  Field,
+  makeData,
+  Precision,
+  RecordBatch,
+  type Schema,
+  Struct,
+  Type,
+  Utf8,
+} from 'apache-arrow';
 import { AppError } from '../errors';
 import type { Value, ValueMap } from './value';
 
@@ -51,7 +62,7 @@ export function buildData(field: Field, values: Value[]): Data {
     const member = (name: string) => values.map((value) => (value as ValueMap | null)?.get(name) ?? null);
     return makeData({ ...common, type, children: type.children.map((child) => buildData(child, member(child.name))) });
   }
-  throw new AppError({ place: `column ${field.name}`, reason: `Values of type ${String(type)} cannot be built.` });
+  throw new AppError({ place: `column ${field.name}`, reason: `Values of type ${Type[type.typeId]} cannot be built.` });
 }
 
 function packBits(values: Value[], test: (value: Value) => boolean): Uint8Array {

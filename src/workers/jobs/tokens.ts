@@ -42,7 +42,10 @@ export async function countPartition(
   return { scan: counter.finish(), hashes: concatInts(hashes) };
 }
 
-export async function hashPartition({ task, input: columns }: { task: ScanTask; input: string[] }, { signal }: JobContext): Promise<Int32Array> {
+export async function hashPartition(
+  { task, input: columns }: { task: ScanTask; input: string[] },
+  { signal }: JobContext,
+): Promise<Int32Array> {
   const hashes: Int32Array[] = [];
   for await (const { batch } of readTask(task, { columns, signal })) hashes.push(hashRows(batch, columns));
   return concatInts(hashes);
@@ -53,7 +56,10 @@ export function repeats({ hashes, others }: { hashes: Int32Array; others: Int32A
 }
 
 /** For the data worker, which has the rows on screen at hand but must never run a template. */
-export async function readCells({ table, rowIds, text }: { table: TableRef; rowIds: number[]; text: TextPlan }, { signal }: JobContext): Promise<RowCells[]> {
+export async function readCells(
+  { table, rowIds, text }: { table: TableRef; rowIds: number[]; text: TextPlan },
+  { signal }: JobContext,
+): Promise<RowCells[]> {
   return takeCells(await tableOf(table), rowIds, columnsToRead(text), signal);
 }
 
@@ -63,15 +69,29 @@ export async function countCells({ tokenizer, text, rows }: Encoder & { rows: Ro
   return rows.map((cells) => encodeRow(cells).map(({ ids, flags }) => (flags & NO_TEXT ? -1 : ids.length)));
 }
 
-export async function detail(input: Encoder & { cells: RowCells; rules: Rules; firstToken: number }): Promise<RowDetail> {
+export async function detail(
+  input: Encoder & { cells: RowCells; rules: Rules; firstToken: number },
+): Promise<RowDetail> {
   return describeRow(await openTokenizer(input.tokenizer), input.text, input.rules, input.cells, input.firstToken);
 }
 
-export async function nameTokens({ tokenizer, texts }: { tokenizer: TokenizerSource; texts: TokenTexts }): Promise<NamedTokens> {
+export async function nameTokens({
+  tokenizer,
+  texts,
+}: {
+  tokenizer: TokenizerSource;
+  texts: TokenTexts;
+}): Promise<NamedTokens> {
   return findNamedTokens(await openTokenizer(tokenizer), texts);
 }
 
-export async function spell({ tokenizer: source, ids }: { tokenizer: TokenizerSource; ids: number[] }): Promise<Map<number, string>> {
+export async function spell({
+  tokenizer: source,
+  ids,
+}: {
+  tokenizer: TokenizerSource;
+  ids: number[];
+}): Promise<Map<number, string>> {
   const tokenizer = await openTokenizer(source);
   return new Map(ids.map((id) => [id, spellToken(tokenizer, id)]));
 }

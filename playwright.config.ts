@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { chromiumLaunchOptions } from './scripts/chromium';
+import { lightLaunchOptions } from './scripts/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -10,7 +10,7 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {
-    launchOptions: chromiumLaunchOptions(),
+    launchOptions: lightLaunchOptions(),
     viewport: { width: 1360, height: 860 },
     contextOptions: { reducedMotion: 'reduce' },
   },

@@ -22,3 +22,9 @@ export function findChromium(): string | undefined {
 export function chromiumLaunchOptions(): LaunchOptions {
   return { executablePath: findChromium(), args: ['--disable-quic', '--disable-gpu'] };
 }
+
+/** Chromium's headless shell, if it is on PATH. It draws no browser around each page, and so runs tests much faster. */
+export function lightLaunchOptions(): LaunchOptions {
+  const shell = process.env.BATCHGLASS_CHROMIUM ? undefined : findOnPath(['chromium-headless-shell']);
+  return { ...chromiumLaunchOptions(), ...(shell && { executablePath: shell }) };
+}

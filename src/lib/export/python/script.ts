@@ -19,7 +19,7 @@ const FORMS = {
 
 const BLOCK = /^ *# \[([\w|]+)\]\n([^]*?)^ *# \[\/\1\]\n/gm;
 const IMPORT = /^(from \S+ )?import (.*)\n/gm;
-const STANDARD_LIBRARY = /^\w+ (collections|functools|itertools|json|os|re|typing|warnings)\b/;
+const STANDARD_LIBRARY = /^\w+ (collections|itertools|json|os|re|typing|warnings)\b/;
 
 /** Keeps each `# [a|b]` … `# [/a|b]` block of a template if one of its names is wanted. */
 function selectBlocks(template: string, wanted: ReadonlySet<string>): string {

@@ -5,7 +5,6 @@ import json
 import re
 import warnings
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from transformers import PreTrainedTokenizerFast
@@ -18,11 +17,14 @@ from .rows import *
 Span = tuple[int, int]
 # A text's ids, and the spans of them that the loss covers.
 Document = tuple[list[int], list[Span]]
+# Not `functools.cache`, which cannot be sent to Ray's workers from a script.
+LOADED: list[PreTrainedTokenizerFast] = []
 
 
-@cache
 def tokenizer() -> PreTrainedTokenizerFast:
-    return PreTrainedTokenizerFast.from_pretrained(TOKENIZER)
+    if not LOADED:
+        LOADED.append(PreTrainedTokenizerFast.from_pretrained(TOKENIZER))
+    return LOADED[0]
 
 
 def encode(text: str) -> list[int]:

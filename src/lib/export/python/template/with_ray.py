@@ -1,6 +1,6 @@
 import os
 from collections.abc import Callable
-from itertools import islice
+from itertools import accumulate, islice
 
 import fsspec
 import pyarrow.parquet as pq
@@ -34,8 +34,13 @@ def step(data: Dataset, function: Callable[..., Any], size: int = 1000, **option
 
 # [shuffle|sample|listed|ranks]
 def numbered(data: Dataset) -> Dataset:
-    data = data.materialize()
-    return data.zip(ray.data.range(data.count()).rename_columns({"id": "__row"}))
+    def number(block: pa.Table, start: int) -> pa.Table:
+        return block.append_column("__row", pa.array(range(start, start + len(block)), pa.int64()))
+
+    blocks = data.to_arrow_refs()
+    count, numbering = ray.remote(lambda block: len(block)), ray.remote(number)
+    starts = accumulate(ray.get([count.remote(block) for block in blocks]), initial=0)
+    return ray.data.from_arrow_refs([numbering.remote(*pair) for pair in zip(blocks, starts, strict=False)])
 
 
 # [/shuffle|sample|listed|ranks]

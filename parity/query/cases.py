@@ -85,6 +85,14 @@ def queries_about(table: pa.Table, target: Json) -> Iterator[Json]:
     yield from ({"filters": [{**condition, "invert": rng.random() < 0.25}]} for condition in filters)
 
 
+def own_word_searches(table: pa.Table, filters: list[Json]) -> list[Json]:
+    """Words drawn from the table's texts, which some rows have and others lack, whatever the table is about."""
+    places = [{key: one[key] for key in ("column", "path") if key in one} for one in filters if one.get("text")]
+    texts = [text for place in places for text in values_at(table, place, into_lists=True)[0].drop_null().to_pylist()]
+    words = sorted({word for text in texts for word in text.split() if word.isascii() and len(word) < 40})
+    return [{"search": word, "matchCase": rng.random() < 0.5} for word in rng.sample(words, min(12, len(words)))]
+
+
 def queries(table: pa.Table) -> list[Json]:
     made: list[Json] = []
     for name in table.column_names:
@@ -99,6 +107,7 @@ def queries(table: pa.Table) -> list[Json]:
     for seed in range(10):
         narrowed = {"search": rng.choice("aeC"), "filters": rng.sample(filters, 2), "sort": rng.choice(sorts)}
         made += [narrowed, {**narrowed, "sample": {"size": 40, "seed": seed * 400_000_000}}]
+    made += own_word_searches(table, filters)
     return [*made, {"sample": {"size": 25, "seed": 0}}, {"sample": {"size": 10**6, "seed": 1}}]
 
 

@@ -87,7 +87,7 @@ def queries_about(table: pa.Table, target: Json) -> Iterator[Json]:
 
 def own_word_searches(table: pa.Table, filters: list[Json]) -> list[Json]:
     """Words drawn from the table's texts, which some rows have and others lack, whatever the table is about."""
-    places = [{key: one[key] for key in ("column", "path") if key in one} for one in filters if one.get("text")]
+    places = [one for one in filters if one.get("text")]
     texts = [text for place in places for text in values_at(table, place, into_lists=True)[0].drop_null().to_pylist()]
     words = sorted({word for text in texts for word in text.split() if word.isascii() and len(word) < 40})
     return [{"search": word, "matchCase": rng.random() < 0.5} for word in rng.sample(words, min(12, len(words)))]

@@ -147,3 +147,46 @@ test('an export is streamed to the file that the user picks', async ({ page }) =
       .map((line) => JSON.parse(line)),
   ).toEqual(ROWS);
 });
+
+/** Picks a file whose `step` fails, or waits for `window.resume()`. `window.aborted` tells whether the file was then given up. */
+const pickBadFile = (page: Page, step: 'write' | 'close', outcome: 'fails' | 'stalls') =>
+  page.evaluate(
+    (fault) => {
+      const file = {
+        write: async () => {},
+        close: async () => {},
+        abort: async () => void Object.assign(window, { aborted: true }),
+        [fault.step]: () =>
+          new Promise((resume, reject) => {
+            Object.assign(window, { resume });
+            if (fault.outcome === 'fails') reject(new DOMException('Aborted due to security policy.', 'AbortError'));
+          }),
+      };
+      Object.assign(window, {
+        showSaveFilePicker: async () => ({ name: 'out.csv', createWritable: async () => file }),
+      });
+    },
+    { step, outcome },
+  );
+
+test('a file that cannot be written is reported, and is not taken for Cancel', async ({ page }) => {
+  for (const step of ['write', 'close'] as const) {
+    await pickBadFile(page, step, 'fails');
+    await button(page, 'Export rows').click();
+    await button(page, 'CSV').click();
+    await expect(page.getByRole('alert')).toContainText('out.csv: The browser could not write it: Aborted due to');
+    await button(page, 'Dismiss').click();
+  }
+});
+
+test('Cancel gives up the file of an export', async ({ page }) => {
+  await pickBadFile(page, 'write', 'stalls');
+  await button(page, 'Export rows').click();
+  await button(page, 'CSV').click();
+  await page.waitForFunction(() => 'resume' in window);
+  await page.getByRole('group', { name: 'Exporting 200 rows' }).getByRole('button', { name: 'Cancel' }).click();
+  await page.evaluate('resume()');
+  await page.waitForFunction(() => 'aborted' in window);
+  await expect(page.getByText('Exporting 200 rows')).toBeHidden();
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});

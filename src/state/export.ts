@@ -1,6 +1,6 @@
 // Turns any stream of Arrow batches into a file on disk, or into Parquet shards for the Hub.
 import type { Bytes } from '../lib/bytes/types';
-import type { EncodeOptions, ExportFormat, Shard } from '../lib/export/types';
+import type { EncodeOptions, Shard } from '../lib/export/types';
 import { formatBytes, plural } from '../lib/format';
 import type { FileTotals } from '../workers/jobs/export-file';
 import { Lane } from '../workers/lane';
@@ -8,18 +8,12 @@ import { pool } from '../workers/pool';
 import { jobsOf } from '../workers/protocol';
 import { track } from './activity';
 import { notify } from './alerts';
-import { downloadBlob } from './download';
+import { chooseDestination } from './export-destination';
 
 const jobs = jobsOf<typeof import('../workers/jobs/export-file')>('export-file');
 
 /** In Arrow. A shard is held whole while it uploads. */
 const SHARD_BYTES = 300e6;
-
-export const FORMATS: Record<ExportFormat, { label: string; mediaType: string }> = {
-  parquet: { label: 'Parquet', mediaType: 'application/vnd.apache.parquet' },
-  jsonl: { label: 'JSON Lines', mediaType: 'application/jsonl' },
-  csv: { label: 'CSV', mediaType: 'text/csv' },
-};
 
 export interface ExportSource {
   /** The file's name, without an extension. */
@@ -77,48 +71,6 @@ async function encodeFile(
   }
 }
 
-interface Destination {
-  name: string;
-  write(bytes: Bytes): void | Promise<void>;
-  close(): void | Promise<void>;
-  abort?(): Promise<void>;
-}
-
-/** The browser keeps blobs outside the page, and on disk when they are many. */
-function downloadDestination(name: string, type: string): Destination {
-  const parts: Blob[] = [];
-  return {
-    name,
-    write: (bytes) => void parts.push(new Blob([bytes])),
-    close: () => downloadBlob(name, new Blob(parts, { type })),
-  };
-}
-
-type SavePicker = (options: object) => Promise<FileSystemFileHandle>;
-
-async function chooseDestination(baseName: string, format: ExportFormat): Promise<Destination> {
-  const { label, mediaType } = FORMATS[format];
-  const suggestedName = `${baseName.replace(/[\p{Cc}"*/:<>?\\|]+/gu, '-')}.${format}`;
-  const types = [{ description: label, accept: { [mediaType]: [`.${format}`] } }];
-  const { showSaveFilePicker } = window as { showSaveFilePicker?: SavePicker };
-  const handle = await showSaveFilePicker?.({ suggestedName, types }).catch((error: Error) => {
-    // A frame of another origin, such as a Space, has the function but may not use it.
-    if (error.name !== 'SecurityError') throw error;
-  });
-  if (!handle) return downloadDestination(suggestedName, mediaType);
-  const file = await handle.createWritable();
-  return {
-    name: handle.name || suggestedName,
-    // A real file has copied the bytes when it resolves. A polyfill's may keep them.
-    write: (bytes) =>
-      file.write(
-        Object.prototype.toString.call(file) === '[object FileSystemWritableFileStream]' ? bytes : bytes.slice(),
-      ),
-    close: () => file.close(),
-    abort: () => file.abort(),
-  };
-}
-
 /** Call it from a click, which the file picker needs. Nothing is saved unless it all is. `onStart` follows the picker. */
 export async function saveExport(source: ExportSource, options: EncodeOptions, onStart?: () => void): Promise<void> {
   const destination = await chooseDestination(source.name, options.format);
@@ -135,6 +87,7 @@ export async function saveExport(source: ExportSource, options: EncodeOptions, o
           return destination.write(bytes);
         };
         const totals = await encodeFile((lane) => source.batches(signal, lane), options, write, signal);
+        signal.throwIfAborted();
         await destination.close();
         return totals;
       },

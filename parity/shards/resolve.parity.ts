@@ -10,7 +10,7 @@ import { resolveDataset } from '../../src/lib/dataset/resolve';
 import { describeColumns } from '../../src/lib/table/columns';
 import { type Resolved, resolveFolder } from '../../testing/layouts';
 import { python } from '../../testing/python';
-import { type Cells, expectCells, fileAt } from '../../testing/tables';
+import { type Cells, expectCells, fileAt, fileOf, scanAll } from '../../testing/tables';
 
 test('configs and splits are those of datasets, on chosen and on random folders', async () => {
   const word = fc.constantFrom(
@@ -48,6 +48,33 @@ test('configs and splits are those of datasets, on chosen and on random folders'
   const accepted = Object.keys(folders).filter((key) => expected[key]);
   expect(accepted.length).toBeGreaterThan(80);
   for (const key of accepted) expect(await resolveFolder(folders[key]!), key).toEqual(expected[key]);
+});
+
+test("a README's loader settings give the rows that load_dataset gives", async () => {
+  // Each file would be guessed another way without its setting.
+  const cases = {
+    sep: ['a.csv', 'a;b|c\nx;y|z\n', 'sep: "|"'],
+    tab: ['a.csv', 'a,b,c\td\nx,y,z\tw\n', String.raw`delimiter: "\t"`],
+    header: ['a.csv', 'x,y\nz,w\n', 'header: null'],
+    skiprows: ['a.csv', 'p,q\na,b\nx,y\n', 'skiprows: 1'],
+    quoting: ['a.csv', 'a,b\n"x",y\n', 'quoting: 3'],
+    encoding: ['a.csv', 'a,b\nx,\u00e9\n', 'encoding: cp1251'],
+    field: ['a.json', '{"data": [{"a": "x"}, {"a": "y"}], "other": [{"a": "z"}]}', 'field: other'],
+    paragraph: ['a.txt', 'one\ntwo\n\nthree', 'sample_by: paragraph'],
+    document: ['a.txt', 'one\ntwo\n\nthree', 'sample_by: document'],
+  };
+  const folders = Object.values(cases).map(([file, content, setting]) => ({
+    [file!]: content!,
+    'README.md': `---\nconfigs:\n- config_name: default\n  data_files: ${file}\n  ${setting}\n---\n`,
+  }));
+  const expected = await python<Cells[]>('shards/load_folders.py', { input: folders, env: { HF_HUB_OFFLINE: '1' } });
+  for (const [at, name] of Object.keys(cases).entries()) {
+    const layout = await resolveDataset(Object.entries(folders[at]!).map(([path, content]) => fileOf(path, content)));
+    const { files, readOptions } = chooseFiles(layout, {});
+    const { cells } = await scanAll(await openTable({ files, readOptions }));
+    // Columns without a header are numbered in another way.
+    expect([layout.warnings, Object.values(cells)], name).toEqual([[], Object.values(expected[at]!)]);
+  }
 });
 
 test('a save_to_disk folder has the splits, values and features that load_from_disk gives', async () => {

@@ -41,8 +41,9 @@ function isRemote({ source }: TableFile): boolean {
   return source.kind === 'url' && new URL(source.url, location.href).origin !== location.origin;
 }
 
-export function planTable(dataset: Dataset, choice: SplitChoice, readOptions: ReadOptions) {
-  const { files, configs, splits } = chooseFiles(dataset.layout, choice);
+export function planTable(dataset: Dataset, choice: SplitChoice, chosenOptions: ReadOptions) {
+  const { files, configs, splits, readOptions: declared } = chooseFiles(dataset.layout, choice);
+  const readOptions = { ...declared, ...chosenOptions };
   const key = JSON.stringify([dataset.id, configs, splits, readOptions]);
   return { key, descriptor: { files, readOptions }, configs, splits, remote: files.some(isRemote) };
 }

@@ -30,11 +30,15 @@ const FLAGS = [
 /** How a text file is being read, and the means to read it another way. Other formats have no options. */
 export function ReadOptionsForm() {
   const inForce = useDataset((state) => state.table?.readOptions);
+  const given = useDataset((state) => state.table?.descriptor.readOptions);
   const chosen = useRecipe((recipe) => recipe.read);
   if (!inForce?.format) return null;
   const shown = { ...inForce, ...chosen };
   const change = (patch: ReadOptions) => updateRecipe('read', patch);
-  const hint = (key: keyof ReadOptions) => (chosen[key] === undefined ? 'Guessed' : 'Chosen');
+  const hint = (key: keyof ReadOptions) => {
+    if (chosen[key] !== undefined) return 'Chosen';
+    return given?.[key] === undefined ? 'Guessed' : 'From README.md';
+  };
 
   return (
     <Stack gap={8} role="group" aria-label="Read options">

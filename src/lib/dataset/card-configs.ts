@@ -2,9 +2,10 @@
 import { errorDetails } from '../errors';
 import { member } from '../table/features';
 import type { TableFile } from '../table/types';
+import { cardReadOptions } from './card-options';
 import { defaultSplits } from './default-rules';
 import { glob } from './glob';
-import { formatByName, ofCommonestFormat } from './paths';
+import { formatByName, listNames, ofCommonestFormat } from './paths';
 import type { DatasetConfig, DatasetSplit } from './types';
 
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n([^]*?)\r?\n---/;
@@ -40,6 +41,7 @@ export async function cardConfigs(readme: string, files: TableFile[]): Promise<C
   }
 
   const byName = new Map<string, DatasetConfig>();
+  const unapplied = new Set<string>();
   for (const entry of Array.isArray(declared) ? (declared as unknown[]) : []) {
     // Older cards list only the names of a loading script's configs.
     if (typeof entry === 'string') continue;
@@ -54,8 +56,14 @@ export async function cardConfigs(readme: string, files: TableFile[]): Promise<C
     }
     const found = splits.filter((split) => split.files.length > 0);
     if (found.length === 0) continue;
-    byName.set(name, { name, splits: found });
+    const options = cardReadOptions(entry as object);
+    for (const setting of options.unapplied) unapplied.add(setting);
+    byName.set(name, { name, splits: found, readOptions: options.readOptions });
     if (/^(?:true|yes|on)$/i.test(asText(member(entry, 'default')) ?? '')) result.defaultConfig ??= name;
+  }
+  if (unapplied.size > 0) {
+    const names = listNames([...unapplied]);
+    result.warnings.push(`README.md: These settings were not applied, so datasets may give other columns: ${names}.`);
   }
   return { ...result, configs: [...byName.values()] };
 }

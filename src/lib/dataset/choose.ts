@@ -1,4 +1,5 @@
 import { AppError } from '../errors';
+import type { ReadOptions } from '../recipe/read-options';
 import type { TableFile } from '../table/types';
 import type { DatasetLayout, SplitChoice } from './types';
 
@@ -8,6 +9,8 @@ export interface ChosenFiles {
   /** The names that the choice came to, in the layout's order. */
   configs: string[];
   splits: string[];
+  /** Those that the README asks for, if the configs agree on them. */
+  readOptions: ReadOptions;
 }
 
 const NAMES_IN_A_MESSAGE = 12;
@@ -16,7 +19,8 @@ const NAMES_IN_A_MESSAGE = 12;
 export function chooseFiles(layout: DatasetLayout, choice: SplitChoice): ChosenFiles {
   const configNames = layout.configs.map((config) => config.name);
   const configs = pick('config', configNames, choice.config || layout.defaultConfig, (name, wanted) => name === wanted);
-  const available = layout.configs.filter((config) => configs.includes(config.name)).flatMap((config) => config.splits);
+  const chosen = layout.configs.filter((config) => configs.includes(config.name));
+  const available = chosen.flatMap((config) => config.splits);
 
   const splitNames = [...new Set(available.map((split) => split.name))];
   const covers = (name: string, wanted: string) =>
@@ -25,7 +29,8 @@ export function chooseFiles(layout: DatasetLayout, choice: SplitChoice): ChosenF
   const splits = pick('split', splitNames, choice.split || defaultSplit, covers);
 
   const files = available.filter((split) => splits.includes(split.name)).flatMap((split) => split.files);
-  return { files: [...new Set(files)], configs, splits };
+  const agree = new Set(chosen.map(({ readOptions }) => JSON.stringify(readOptions))).size === 1;
+  return { files: [...new Set(files)], configs, splits, readOptions: (agree && chosen[0]!.readOptions) || {} };
 }
 
 function pick(

@@ -177,6 +177,14 @@ describe('a README that cannot be followed', () => {
     });
   });
 
+  test('names the settings that no read option expresses, and keeps the config', async () => {
+    const yaml = 'configs:\n- config_name: x\n  data_files: a.csv\n  sep: "::"\n  decimal: ","\n  usecols: [a]';
+    expect(await withCard(yaml)).toEqual({
+      splits: ['x/train: a.csv'],
+      warnings: [expect.stringMatching(/not applied.*: sep, usecols\.$/)],
+    });
+  });
+
   test('never throws, whatever its configs hold', async () => {
     const text = fc.oneof(fc.jsonValue(), fc.string({ unit: fc.constantFrom(...'a.csv*/[]!-?\\') }));
     const entry = fc.record({ split: text, path: text }, { requiredKeys: [] });

@@ -1,3 +1,4 @@
+import type { ReadOptions } from '../recipe/read-options';
 import type { TableFile } from '../table/types';
 
 /** A dataset's files, sorted into configs and splits. Cloneable. */
@@ -12,6 +13,8 @@ export interface DatasetLayout {
 export interface DatasetConfig {
   name: string;
   splits: DatasetSplit[];
+  /** Those that its README asks for. The user's own go before them. */
+  readOptions?: ReadOptions;
 }
 
 export interface DatasetSplit {

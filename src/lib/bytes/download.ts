@@ -1,5 +1,6 @@
 import { AppError } from '../errors';
 import { formatBytes } from '../format';
+import { bodyChunks } from './body';
 import { explainNetworkError, responseError } from './http-errors';
 import { request, type RequestOptions } from './request';
 import type { Bytes, OpenSourceOptions } from './types';
@@ -16,15 +17,13 @@ interface BodyOptions {
 /** A whole response, with progress. */
 export async function readBody(response: Response, { subject, maxBytes = Infinity, onDownload }: BodyOptions) {
   const declaredBytes = Number(response.headers.get('Content-Length')) || undefined;
-  const reader = response.body?.getReader();
   const pieces: Blob[] = [];
   let chunks: Bytes[] = [];
   let [loadedBytes, storedBytes] = [0, 0];
-  for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
-    chunks.push(next.value);
-    loadedBytes += next.value.length;
+  for await (const chunk of bodyChunks(response)) {
+    chunks.push(chunk);
+    loadedBytes += chunk.length;
     if (loadedBytes > maxBytes) {
-      await reader?.cancel();
       const reason = `The file is larger than the limit of ${formatBytes(maxBytes)}.`;
       throw new AppError({ subject, reason, advice: 'Check that this is the file you meant.' });
     }

@@ -1,4 +1,5 @@
 import { AppError } from '../errors';
+import { bodyBytes } from './body';
 import { readBody } from './download';
 import { explainNetworkError, responseError } from './http-errors';
 import { request, type RequestOptions } from './request';
@@ -40,7 +41,7 @@ export async function fetchRange(
       return { kind: 'whole', version, blob: await readBody(response, { subject, onDownload }) };
     }
     const [, first, total] = /^bytes (?:(\d+)-\d+|\*)\/(\d+)?/.exec(headers.get('Content-Range') ?? '') ?? [];
-    const bytes = new Uint8Array(await response.arrayBuffer());
+    const bytes = await bodyBytes(response);
     const size = total === undefined ? undefined : Number(total);
     if (status === 416) return { kind: 'range', bytes: new Uint8Array(), size: size ?? (start === 0 ? 0 : undefined) };
     if ((first !== undefined && Number(first) !== start) || bytes.length > end - start) {

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ranged } from '../../../e2e/hub/context';
 import { listen } from '../../../e2e/hub/listen';
 import { useHub } from '../../../e2e/hub/use-hub';
 import { listenForWaits } from './access';
+import { SILENCE_MS } from './body';
 import { openSource } from './open';
 import { BLOCK_BYTES, planRequests } from './plan-requests';
 
@@ -141,6 +142,22 @@ describe('awkward servers', () => {
       response.writeHead(206, { 'Content-Length': 5000 }).write('start', () => response.destroy());
     });
     expect(same(await (await openSource(descriptor)).read(0, 99), 0, 99)).toBe(true);
+  });
+
+  test.for([200, 206])('a body that stalls is fetched again (status %s)', async (status) => {
+    const { descriptor, ranges } = await serveFile(({ headers }, response, count) => {
+      if (count > 1) sendRange(response, headers.range);
+      else response.writeHead(status, { 'Content-Length': 5000 }).write('start');
+    });
+    // Only the wait for the stalled read is cut short: the first is for the answer, and the second for its start.
+    const wait = setTimeout;
+    let waitCount = 0;
+    vi.stubGlobal('setTimeout', (run: () => void, ms: number) =>
+      wait(run, ms === SILENCE_MS && ++waitCount === 3 ? 10 : ms),
+    );
+    onTestFinished(() => void vi.unstubAllGlobals());
+    expect(same(await (await openSource(descriptor)).read(0, 99), 0, 99)).toBe(true);
+    expect(ranges).toHaveLength(2);
   });
 
   test.for([

@@ -1,5 +1,6 @@
 import { AppError } from '../errors';
 import { announceWait, getHubAccess } from './access';
+import { SILENCE_MS } from './body';
 
 /** Pauses after a lost connection. They are short, because a CORS refusal looks the same and never mends. */
 const CONNECTION_DELAYS_MS = [200, 800];
@@ -8,8 +9,6 @@ const SERVER_ERROR_DELAYS_MS = [500, 1500, 4000];
 const RATE_LIMIT_DELAYS_MS = [2000, 5000, 15_000, 30_000, 60_000];
 /** The Hub counts requests in windows of five minutes. */
 const MAX_WAIT_MS = 300_000;
-/** A download whose server has not begun to answer by then counts as a lost connection. */
-const ANSWER_TIMEOUT_MS = 60_000;
 
 export interface RequestOptions extends Omit<RequestInit, 'signal'> {
   signal?: AbortSignal;
@@ -68,7 +67,7 @@ async function send(url: string, options: RequestOptions): Promise<Response> {
   headers.delete('Authorization');
   if (token && isHubUrl(url)) headers.set('Authorization', `Bearer ${token}`);
   const silence = new AbortController();
-  const timer = body ? undefined : setTimeout(() => silence.abort(new TypeError('No answer')), ANSWER_TIMEOUT_MS);
+  const timer = body ? undefined : setTimeout(() => silence.abort(new TypeError('No answer')), SILENCE_MS);
   try {
     const either = signal ? AbortSignal.any([signal, silence.signal]) : silence.signal;
     return await transport(url, { method, body, cache, headers, signal: either });

@@ -1,4 +1,5 @@
 import { getHubAccess } from '../bytes/access';
+import { bodyBytes } from '../bytes/body';
 import { responseError } from '../bytes/http-errors';
 import { request, type RequestOptions } from '../bytes/request';
 
@@ -13,7 +14,7 @@ export function clientOptions(options: RequestOptions | ((url: string) => Reques
     const signal = AbortSignal.any([ours.signal, init?.signal].filter((given) => given != null));
     return request(url, { cache: 'no-store', ...init, ...ours, signal }, async (response) => {
       if (!response.ok) throw await responseError(response, url, ours.subject);
-      const body = await response.arrayBuffer();
+      const body = await bodyBytes(response);
       return new Response(body.byteLength > 0 ? body : null, response);
     });
   };

@@ -1,3 +1,4 @@
+import { concatBytes } from '../../bytes/concat';
 import type { ByteSource } from '../../bytes/types';
 import { AppError, errorDetails } from '../../errors';
 import { asNumber, asText, valueAt } from '../../evals/values';
@@ -31,13 +32,6 @@ interface Piece {
   end: number;
 }
 
-function join(parts: Uint8Array[], byteCount: number): Uint8Array {
-  if (parts.length === 1) return parts[0]!;
-  const joined = new Uint8Array(byteCount);
-  parts.reduce((at, part) => (joined.set(part, at), at + part.length), 0);
-  return joined;
-}
-
 /** Reads the file once, and holds only the piece that is being passed. */
 async function readPieces(
   source: ByteSource,
@@ -52,7 +46,7 @@ async function readPieces(
     const rest = (end?: number) => chunk.subarray(Math.max(0, start - chunkStart), end);
     finder.push(chunk, (mark, depth, at) => {
       const end = chunkStart + at;
-      const bytes = end - start > MAX_RECORD_BYTES ? undefined : join([...parts, rest(at)], end - start);
+      const bytes = end - start > MAX_RECORD_BYTES ? undefined : concatBytes([...parts, rest(at)]);
       onPiece({ bytes, start, end }, mark, depth);
       [parts, start] = [[], end + 1];
     });

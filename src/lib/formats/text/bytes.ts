@@ -15,17 +15,6 @@ export function skipWhiteSpace(bytes: Uint8Array, at: number, end = bytes.length
 export const startsWith = (bytes: Uint8Array, prefix: readonly number[]): boolean =>
   prefix.every((byte, index) => bytes[index] === byte);
 
-export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
-  if (parts.length === 1) return parts[0]!;
-  const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
-}
-
 /** Finds the next CR or LF, or else the length, for positions that only rise. Each byte is searched once. */
 export function lineEndFinder(bytes: Uint8Array): (from: number) => number {
   const find = (byte: number, from: number) => {

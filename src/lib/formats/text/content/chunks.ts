@@ -2,7 +2,8 @@ import type { ByteSource } from '../../../bytes/types';
 import { AppError } from '../../../errors';
 import type { Encoding } from '../../../recipe/read-options';
 import { encodeUtf8 } from '../../../text/text-batch';
-import { concatBytes, startsWith } from '../bytes';
+import { concatBytes } from '../../../bytes/concat';
+import { startsWith } from '../bytes';
 import { UNREADABLE, type Unpacker } from './unpacker';
 
 /** What is indexed in one step, and read to show one row. */

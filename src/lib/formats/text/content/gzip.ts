@@ -2,7 +2,7 @@
 import { Gunzip } from 'fflate';
 import { createCRC32 } from 'hash-wasm';
 import { errorDetails } from '../../../errors';
-import { concatBytes } from '../bytes';
+import { concatBytes } from '../../../bytes/concat';
 import { damaged, type Unpacker } from './unpacker';
 
 /** Deflate expands at most 1,032 times, so one slice gives at most 34 MB. */

@@ -1,6 +1,6 @@
 import type { ByteSource } from '../../../bytes/types';
 import { AppError } from '../../../errors';
-import { concatBytes } from '../bytes';
+import { concatBytes } from '../../../bytes/concat';
 import type { Chunks } from './chunks';
 
 /** Each blob costs a round trip to the browser's process, so chunks are gathered first. */

@@ -4,7 +4,7 @@ import { Decompress } from 'fzstd';
 import { createXXHash64 } from 'hash-wasm';
 import { AppError, errorDetails } from '../../../errors';
 import { formatBytes } from '../../../format';
-import { concatBytes } from '../bytes';
+import { concatBytes } from '../../../bytes/concat';
 import { damaged, UNREADABLE, type Unpacker } from './unpacker';
 
 /** What the `zstd` command itself allows unless told otherwise. */

@@ -69,14 +69,14 @@ export async function openTable(descriptor: TableDescriptor, options: OpenSource
     };
   }
 
-  async function* scanFile({ at, partition }: ShardStretch, { columns, signal, skip }: ScanOptions) {
+  async function* scanFile({ at, partition }: ShardStretch, { columns, skip, ...options }: ScanOptions) {
     const shard = index.shards()[at]!;
-    const { table } = await index.open(shard, { signal });
+    const { table } = await index.open(shard, { signal: options.signal });
     const whole = index.status().schema;
     const { schema } = project(whole, columns);
     const own = {
+      ...options,
       columns: ownColumns(table, columns),
-      signal,
       skip: skip && skipIn(table.status().schema, whole, skip),
     };
     for (const part of partition ? [partition] : table.partitions()) {

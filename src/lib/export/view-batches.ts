@@ -2,7 +2,7 @@ import type { RecordBatch } from 'apache-arrow';
 import { lowerBound } from '../search-sorted';
 import type { DerivedColumn } from '../table/derived';
 import { gatherRows } from '../table/gather';
-import type { Table } from '../table/types';
+import type { ScanOptions, Table } from '../table/types';
 import { withDerivedColumns } from '../table/with-derived';
 import { reorder, type RankedBatch, type ReorderLimits } from './reorder';
 
@@ -25,8 +25,7 @@ export interface ViewProgress {
   firstFault?: string;
 }
 
-export interface ViewOptions {
-  signal?: AbortSignal;
+export interface ViewOptions extends Pick<ScanOptions, 'signal' | 'transient'> {
   onProgress?: (progress: ViewProgress) => void;
   limits?: ReorderLimits;
 }
@@ -34,14 +33,14 @@ export interface ViewOptions {
 async function* inFileOrder(
   table: Table,
   { columns, derived, ascending, order }: View,
-  { signal, onProgress }: ViewOptions,
+  { signal, transient, onProgress }: ViewOptions,
 ) {
   const idsWithin = (start: number, end: number) =>
     ascending?.subarray(lowerBound(ascending, start), lowerBound(ascending, end));
   const progress: ViewProgress = { readCount: 0, faultCount: 0 };
   for (const partition of table.partitions()) {
     if (idsWithin(partition.rowStart, partition.rowEnd)?.length === 0) continue;
-    for await (const { batch: stored, rowStart, faults } of table.scan(partition, { columns, signal })) {
+    for await (const { batch: stored, rowStart, faults } of table.scan(partition, { columns, signal, transient })) {
       const rowIds =
         idsWithin(rowStart, rowStart + stored.numRows) ??
         new Uint32Array(stored.numRows).map((_, row) => rowStart + row);

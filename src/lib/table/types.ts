@@ -58,6 +58,8 @@ export interface ReadRowsOptions {
 export interface ScanOptions extends ReadRowsOptions {
   /** Returns true if no row with these statistics is wanted. Those rows may then be left out of the scan. */
   skip?: (statistics: ReadonlyMap<string, ColumnStatistics>) => boolean;
+  /** The caller is done with each batch when it asks for the next, so the batch's memory may be used again. */
+  transient?: boolean;
 }
 
 /** Bounds that are safe to rely on: every value other than null and NaN lies within them. */

@@ -10,7 +10,7 @@ let cursor: AsyncGenerator<RecordBatch> | undefined;
 let report: ((progress: ViewProgress) => void) | undefined;
 
 export async function open({ table, view }: { table: TableRef; view: View }): Promise<void> {
-  cursor = viewBatches(await tableOf(table), view, { onProgress: (progress) => report?.(progress) });
+  cursor = viewBatches(await tableOf(table), view, { transient: true, onProgress: (progress) => report?.(progress) });
 }
 
 /** The next batch, packed, or undefined after the last. */

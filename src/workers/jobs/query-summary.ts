@@ -34,7 +34,7 @@ export function ofPartition(
   { task, input }: { task: ScanTask; input: SummaryInput },
   { signal }: JobContext,
 ): Promise<Summaries> {
-  return summarizeAll(readColumns(task, input.columns, { signal }), input);
+  return summarizeAll(readColumns(task, input.columns, { signal, transient: true }), input);
 }
 
 /** `stretches` holds row ids. */

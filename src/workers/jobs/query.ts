@@ -32,7 +32,8 @@ export async function match(
     const matchRows = rowMatcher(conditions, await loadTextScanner(), timer === undefined ? undefined : beat);
     const skip = statisticsSkip(conditions.filters, filtered);
     let faultCount = 0;
-    for await (const { batch, rowStart, faults } of readColumns(task, conditionColumns(conditions), { signal, skip })) {
+    const options = { signal, skip, transient: true };
+    for await (const { batch, rowStart, faults } of readColumns(task, conditionColumns(conditions), options)) {
       const rowIds = matchRows(batch).map((position) => rowStart + position);
       if (rowIds.length > 0) update(rowIds, [rowIds.buffer]);
       faultCount += new Set(faults.map(({ index }) => index)).size;

@@ -34,7 +34,7 @@ export async function countPartition(
   }
   const counter = rowCounter(await openTokenizer(input.tokenizer), input.text, input.marks, heartbeat);
   const hashes: Int32Array[] = [];
-  for await (const rows of readTask(task, { columns: columnsToRead(input.text), signal })) {
+  for await (const rows of readTask(task, { columns: columnsToRead(input.text), signal, transient: true })) {
     counter.add(rows);
     hashes.push(hashRows(rows.batch, textColumnsOf(input.text)));
     heartbeat();

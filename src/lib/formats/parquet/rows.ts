@@ -1,3 +1,5 @@
+import type { Data } from 'apache-arrow';
+import { recycle } from '../../table/spare-bytes';
 import type { Partition, ReadRowsOptions, RowBatch, ScanBatch, ScanOptions } from '../../table/types';
 import { mapLimited } from '../concurrency';
 import {
@@ -54,7 +56,7 @@ export async function takeRows(
 export async function* scanRows(
   file: ParquetFile,
   partition: Partition,
-  { columns, signal, skip }: ScanOptions,
+  { columns, signal, skip, transient }: ScanOptions,
 ): AsyncGenerator<ScanBatch> {
   const { schema, positions } = project(file.schema, columns);
   const stretches = blocksOf(file.footer.rowGroups, partition)
@@ -64,13 +66,20 @@ export async function* scanRows(
     mapLimited(readers, COLUMNS_AT_ONCE, (reader) => reader.byteRanges(start, end, signal)),
   );
   const release = file.source.prefetch(ranges.flat(2), signal);
+  /** By column, the piece that the caller may still be reading. */
+  const latest = new Map<number, Data>();
   try {
     for (const stretch of stretches) {
       yield* scanPieces(schema, stretch, async (column, start) => {
         const reader = stretch.readers[column]!;
-        return reader.read(start, await reader.pieceEnd(start, stretch.end, file.sizes.scanPieceBytes, signal), signal);
+        if (latest.has(column)) recycle(latest.get(column)!);
+        const end = await reader.pieceEnd(start, stretch.end, file.sizes.scanPieceBytes, signal);
+        const piece = await reader.read(start, end, signal);
+        if (transient) latest.set(column, piece.data);
+        return piece;
       });
     }
+    latest.forEach(recycle);
   } finally {
     release();
   }

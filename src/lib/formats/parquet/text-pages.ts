@@ -2,6 +2,7 @@
 // their own in SIMD. It declines whatever is unusual or wrong, and parquet-wasm then decodes it, or says why it cannot.
 import { Data, DataType } from 'apache-arrow';
 import { Declined, type PageKernels, type Region } from '../../../wasm/pages';
+import { copyToSpare } from '../../table/spare-bytes';
 import type { Decoders } from './decoders';
 import { decompress } from './decompress';
 import type { StoredColumn } from './footer';
@@ -118,7 +119,7 @@ function readText(
   const text = kernels.gatherText({ start: wanted.start, end: wanted.start + presentCount * WORD_BYTES }, byteCount);
   const buffers = [
     DataType.isLargeUtf8(type) ? BigInt64Array.from(offsets, BigInt) : offsets,
-    kernels.bytes(text).slice(),
+    copyToSpare(kernels.bytes(text)),
     validity,
   ];
   return new Data(type, 0, end - start, end - start - presentCount, buffers as unknown as Data['buffers']);

@@ -1,0 +1,32 @@
+// A scan fills a buffer of megabytes for each batch. A new one costs a page fault every 4 kB, a third of a search's
+// time, and the collector lets the old ones pile up. So a scan that is done with one hands it back.
+import type { Data } from 'apache-arrow';
+
+/** Smaller buffers come from the allocator's own free lists. */
+const MIN_SPARE_BYTES = 2 ** 18;
+const MAX_SPARE_BYTES = 2 ** 25;
+const MAX_SPARES = 4;
+/** Batches differ a little in size, and the next one should fit. */
+const HEADROOM = 1.25;
+
+const lent = new WeakSet<ArrayBufferLike>();
+/** The oldest first. */
+const spares: ArrayBuffer[] = [];
+
+/** A copy of the bytes, at the start of a buffer that may be longer. */
+export function copyToSpare(bytes: Uint8Array): Uint8Array {
+  const { length } = bytes;
+  if (length < MIN_SPARE_BYTES || length > MAX_SPARE_BYTES) return bytes.slice();
+  const at = spares.findIndex(({ byteLength }) => byteLength >= length);
+  const buffer = at < 0 ? new ArrayBuffer(Math.ceil(length * HEADROOM)) : spares.splice(at, 1)[0]!;
+  const copy = new Uint8Array(buffer, 0, length);
+  copy.set(bytes);
+  lent.add(buffer);
+  return copy;
+}
+
+/** Takes back the values of an array that nobody reads any more, if they came from `copyToSpare`. */
+export function recycle(data: Data): void {
+  const buffer = (data.values as Uint8Array | undefined)?.buffer;
+  if (buffer && lent.delete(buffer) && spares.push(buffer as ArrayBuffer) > MAX_SPARES) spares.shift();
+}

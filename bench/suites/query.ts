@@ -120,6 +120,7 @@ export default async function query(): Promise<Figure[]> {
     await sortFigure(files),
     await exportFigure(files.export, 'Parquet'),
     await exportFigure(files.export, 'JSON Lines'),
+    await exportFigure(files.export, 'CSV'),
     await exportFigure(files.export, 'Parquet', 'score'),
   ];
 }

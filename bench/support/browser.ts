@@ -34,16 +34,22 @@ export async function withApp<Result>(
   { appFolder = resolve('dist'), hubUrl = NO_HUB } = {},
 ): Promise<Result> {
   const server = await startServer({ appFolder, port: 0, hubUrl });
-  const browser = await chromium.launch(chromiumLaunchOptions());
+  // A profile on disk, as users have. A private window keeps its files and blobs in memory, under a small quota.
+  const profile = mkdtempSync(join(tmpdir(), 'batchglass-profile-'));
+  const context = await chromium.launchPersistentContext(profile, {
+    ...chromiumLaunchOptions(),
+    viewport: { width: 1360, height: 860 },
+  });
   try {
-    const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+    const page = context.pages()[0]!;
     page.setDefaultTimeout(600_000);
     page.on('pageerror', (error) => console.error(error));
     await page.goto(server.url);
-    return await work({ page, url: server.url, memory: () => rendererMemory(browser) });
+    return await work({ page, url: server.url, memory: () => rendererMemory(context.browser()!) });
   } finally {
-    await browser.close();
+    await context.close();
     await server.close();
+    rmSync(profile, { recursive: true, force: true });
   }
 }
 

@@ -1,6 +1,8 @@
 import { Field, Float64, Int64, Schema, Struct, Utf8, type RecordBatch } from 'apache-arrow';
+import fc from 'fast-check';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { expect, test } from 'vitest';
+import '../../../testing/detach';
 import { buildBatch, jsonField } from '../table/build';
 import { columnReader } from '../table/read-values';
 import { encodeBatches } from './encode';
@@ -53,6 +55,21 @@ test('in CSV, text that looks like a formula stays text, and numbers stay number
   expect(await (await encode([batch], { format: 'csv', exactCsv: true })).text()).toMatch(
     /^=name,.*\n=SUM\(A1\),.*\n-2,.*,\+x\n/,
   );
+});
+
+test('a column of strings is spelled as the same text is in a column of JSON', async () => {
+  const unit = fc.constantFrom(...'a=-@", \t\r\n\\/\0\x1f\x7f\u00a0\u2028\u3000\ufeffé😀');
+  const long = fc.string({ unit, maxLength: 4 }).map((text) => text.repeat(70_000));
+  const texts = fc.array(fc.option(fc.oneof({ weight: 40, arbitrary: fc.string({ unit }) }, long)), { minLength: 1 });
+  const options = fc.record({ format: fc.constantFrom('jsonl', 'csv'), exactCsv: fc.boolean() });
+  const spell = async (field: Field, cells: unknown[], chosen: object) =>
+    Buffer.from(await (await encode([buildBatch(new Schema([field]), [cells])], chosen)).arrayBuffer());
+  const property = fc.asyncProperty(texts, options, async (cells, chosen) => {
+    const asJson = cells.map((text) => (text === null ? null : JSON.stringify(text)));
+    const asBytes = await spell(new Field('a', new Utf8(), true), cells, chosen);
+    return asBytes.equals(await spell(jsonField('a'), asJson, chosen));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('JSON Lines keeps every digit, and writes JSON cells as values', async () => {

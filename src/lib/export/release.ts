@@ -1,7 +1,15 @@
+import type { Data } from 'apache-arrow';
+
 /**
  * Frees the whole buffer behind `bytes` now, where the engine can. The collector lets tens of megabytes of buffers pile
- * up first. It is no help for a buffer that came from another thread, which the browser holds too.
+ * up first. It is no help for a buffer that came from another thread or from a browser API, which the browser holds too.
  */
 export function release(bytes: Uint8Array): void {
   (bytes.buffer as Partial<ArrayBuffer>).transfer?.(0);
+}
+
+/** The same for the values of an array that `copyRuns` made. A dictionary is shared with the source, and stays. */
+export function releaseCopy({ values, children }: Data): void {
+  if (ArrayBuffer.isView(values) && values.byteLength > 0) release(values as Uint8Array);
+  children.forEach(releaseCopy);
 }

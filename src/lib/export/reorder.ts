@@ -3,6 +3,7 @@ import type { RecordBatch } from 'apache-arrow';
 import { lowerBound } from '../search-sorted';
 import { concatBatches, gatherRows } from '../table/gather';
 import { packBatch, unpackBatch } from './ipc';
+import { release, releaseCopy } from './release';
 import { openSpill, type Spill } from './spill';
 
 /** Rows, and the place of each in the output. Every rank from 0 up occurs once. */
@@ -19,7 +20,7 @@ export interface ReorderLimits {
   batchBytes: number;
 }
 
-const LIMITS: ReorderLimits = { runBytes: 16 * 2 ** 20, pieceBytes: 2 ** 18, batchBytes: 4 * 2 ** 20 };
+const LIMITS: ReorderLimits = { runBytes: 16 * 2 ** 20, pieceBytes: 2 ** 17, batchBytes: 2 * 2 ** 20 };
 
 interface Run {
   /** Ascending. */
@@ -28,7 +29,7 @@ interface Run {
   pieces: (() => Uint8Array)[];
   /** How many of its rows are out. */
   done: number;
-  loaded?: { piece: number; batch: RecordBatch };
+  loaded?: { piece: number; bytes: Uint8Array; batch: RecordBatch };
 }
 
 /** The batches as one, with its positions in order of rank, and the ranks in that order. */
@@ -53,16 +54,23 @@ function spillRun(parts: readonly RankedBatch[], spill: Spill, pieceBytes: numbe
   const rowsPerPiece = rowsIn(pieceBytes, batch);
   const pieces: Run['pieces'] = [];
   for (let start = 0; start < order.length; start += rowsPerPiece) {
-    pieces.push(spill.put(packBatch(gatherRows(batch, order.subarray(start, start + rowsPerPiece)))));
+    const piece = gatherRows(batch, order.subarray(start, start + rowsPerPiece));
+    pieces.push(spill.put(packBatch(piece)));
+    releaseCopy(piece.data);
   }
+  for (const done of new Set([batch, ...parts.map((part) => part.batch)])) releaseCopy(done.data);
   return { ranks, rowsPerPiece, pieces, done: 0 };
 }
 
-/** Takes the run's rows that rank below `rankEnd`. */
-function* takeBelow(run: Run, rankEnd: number): Generator<RankedBatch> {
+/** Takes the run's rows that rank below `rankEnd`. The bytes of the pieces that it has finished go into `spent`. */
+function* takeBelow(run: Run, rankEnd: number, spent: Uint8Array[]): Generator<RankedBatch> {
   for (const end = lowerBound(run.ranks, rankEnd); run.done < end;) {
     const piece = Math.floor(run.done / run.rowsPerPiece);
-    if (run.loaded?.piece !== piece) run.loaded = { piece, batch: unpackBatch(run.pieces[piece]!()) };
+    if (run.loaded?.piece !== piece) {
+      if (run.loaded) spent.push(run.loaded.bytes);
+      const bytes = run.pieces[piece]!();
+      run.loaded = { piece, bytes, batch: unpackBatch(bytes) };
+    }
     const [start, pieceStart] = [run.done, piece * run.rowsPerPiece];
     run.done = Math.min(end, pieceStart + run.rowsPerPiece);
     yield {
@@ -79,12 +87,21 @@ function* merge(runs: Run[], { batchBytes, pieceBytes }: ReorderLimits): Generat
     runs.reduce((sum, run) => sum + (lowerBound(run.ranks, rankEnd) - run.done) / run.rowsPerPiece, 0);
   for (let [rank, step] = [0, rowCount]; rank < rowCount; rank += step, step *= 2) {
     while (step > 1 && piecesBelow(rank + step) * pieceBytes > batchBytes) step = Math.ceil(step / 2);
-    const { batch, order } = join(runs.flatMap((run) => Array.from(takeBelow(run, rank + step))));
-    yield gatherRows(batch, order);
+    const spent: Uint8Array[] = [];
+    const parts = runs.flatMap((run) => Array.from(takeBelow(run, rank + step, spent)));
+    const { batch, order } = join(parts);
+    const sorted = gatherRows(batch, order);
+    if (parts.length > 1) releaseCopy(batch.data);
+    yield sorted;
+    releaseCopy(sorted.data);
+    spent.forEach(release);
   }
 }
 
-/** The rows of `source`, whose batches are compact and not empty, in order of rank. */
+/**
+ * The rows of `source` in order of rank. Its batches are copies, not empty, whose memory this may free. Each batch that
+ * comes out is valid until the next is asked for.
+ */
 export async function* reorder(source: AsyncIterable<RankedBatch>, limits = LIMITS): AsyncGenerator<RecordBatch> {
   const runs: Run[] = [];
   let spill: Spill | undefined;

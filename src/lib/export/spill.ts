@@ -41,11 +41,15 @@ export async function openSpill(): Promise<Spill> {
   const file = await createFile().catch(() => undefined);
   if (!file) return inMemory;
   let size = 0;
+  // The browser holds on to a buffer that it has seen, which `release` then cannot free. So it only sees this one.
+  let scratch = new Uint8Array(0);
   return {
     put(bytes) {
       const [at, { length }] = [size, bytes];
+      if (length > scratch.length) scratch = new Uint8Array(2 * length);
+      scratch.set(bytes);
       try {
-        size += file.write(bytes, { at });
+        size += file.write(scratch.subarray(0, length), { at });
       } catch {
         // Reported below, as a short write is.
       }
@@ -57,9 +61,8 @@ export async function openSpill(): Promise<Spill> {
       }
       release(bytes);
       return () => {
-        const copy = new Uint8Array(length);
-        file.read(copy, { at });
-        return copy;
+        file.read(scratch.subarray(0, length), { at });
+        return scratch.slice(0, length);
       };
     },
     async close() {

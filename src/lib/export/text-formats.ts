@@ -1,26 +1,30 @@
-import type { RecordBatch } from 'apache-arrow';
+import { DataType, type RecordBatch } from 'apache-arrow';
 import type { Bytes } from '../bytes/types';
 import { formatFloat, stringifyJson, toBase64 } from '../json/stringify';
 import { describeColumns } from '../table/columns';
-import { columnReader, jsonValueReader } from '../table/read-values';
+import { bytesReader, columnReader, jsonValueReader } from '../table/read-values';
 import type { Value, ValueType } from '../table/value';
 import { parseLeniently } from '../query/field';
-import { encodeUtf8 } from '../text/text-batch';
+import { decodeUtf8 } from '../text/text-batch';
+import { escapesOf, LineWriter } from './line-writer';
 
-/** Lines are joined and encoded about this many characters at a time. */
-const PIECE_LENGTH = 2 ** 19;
 /** What makes a spreadsheet run a cell. It skips a leading tab or carriage return. */
 const FORMULA_START = /^[=+\-@\t\r]/;
 const NEEDS_QUOTES = /[",\r\n]|^[\s\uFEFF]|\s$|^$/;
 
-function* encodeLines(rowCount: number, lineAt: (row: number) => string): Generator<Bytes> {
-  let piece = '';
-  for (let row = 0; row < rowCount; row++) {
-    piece += `${lineAt(row)}\n`;
-    if (piece.length < PIECE_LENGTH && row < rowCount - 1) continue;
-    yield encodeUtf8(piece);
-    piece = '';
-  }
+const JSON_ESCAPES = escapesOf((character) => JSON.stringify(character).slice(1, -1));
+const CSV_ESCAPES = escapesOf((character) => character.replace('"', '""'));
+const QUOTED_BYTES = Array.from('",\r\n', (character) => character.charCodeAt(0));
+/** Enough for any one character. */
+const EDGE_BYTES = 4;
+
+/** Reads the bytes of a column of strings. It gives undefined for a null, and for every cell of another column. */
+function textReader(batch: RecordBatch, column: number, type: ValueType): (row: number) => Uint8Array | undefined {
+  const data = batch.data.children[column]!;
+  if (type.kind !== 'string' || !(DataType.isUtf8(data.type) || DataType.isLargeUtf8(data.type)))
+    return () => undefined;
+  const read = bytesReader(data);
+  return (row) => (data.getValid(row) ? read(row) : undefined);
 }
 
 /** Reads cells as the content of JSON: a column of JSON text gives the values that it spells. */
@@ -47,18 +51,38 @@ export async function* encodeJsonLines(
   batches: AsyncIterable<RecordBatch>,
   onNulled?: () => void,
 ): AsyncGenerator<Bytes> {
+  const out = new LineWriter();
   for await (const batch of batches) {
     const members = describeColumns(batch.schema).map(({ name, type }, column) => {
-      const [key, read] = [JSON.stringify(name), jsonReader(batch, column, type)];
-      return (row: number) => `${key}:${stringifyJson(onNulled ? nullNonFinite(read(row), onNulled) : read(row))}`;
+      const key = `${column > 0 ? ',' : ''}${JSON.stringify(name)}:`;
+      return { key, read: jsonReader(batch, column, type), readText: textReader(batch, column, type) };
     });
-    yield* encodeLines(batch.numRows, (row) => `{${members.map((member) => member(row)).join(',')}}`);
+    yield* out.lines(batch.numRows, (row) => {
+      let pending = '{';
+      for (const { key, read, readText } of members) {
+        const text = readText(row);
+        if (text) {
+          out.text(`${pending}${key}"`);
+          out.escaped(text, JSON_ESCAPES);
+          pending = '"';
+        } else pending += key + stringifyJson(onNulled ? nullNonFinite(read(row), onNulled) : read(row));
+      }
+      out.text(`${pending}}`);
+    });
   }
 }
 
 function csvText(text: string, exact: boolean): string {
   const safe = !exact && FORMULA_START.test(text) ? `'${text}` : text;
   return NEEDS_QUOTES.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+}
+
+/** What `csvText` would put before and after this text. */
+function csvMarks(text: Uint8Array, exact: boolean): [before: string, after: string] {
+  const edges = decodeUtf8(text.subarray(0, EDGE_BYTES)) + decodeUtf8(text.subarray(-EDGE_BYTES));
+  const guard = !exact && FORMULA_START.test(edges) ? "'" : '';
+  const quote = NEEDS_QUOTES.test(guard + edges) || QUOTED_BYTES.some((byte) => text.includes(byte)) ? '"' : '';
+  return [quote + guard, quote];
 }
 
 function csvCell(value: Value, type: ValueType, exact: boolean): string {
@@ -71,16 +95,30 @@ function csvCell(value: Value, type: ValueType, exact: boolean): string {
 
 /** A null is an empty cell, and an empty string is `""`. Unless `exact`, text that looks like a formula gets a `'`. */
 export async function* encodeCsv(batches: AsyncIterable<RecordBatch>, exact: boolean): AsyncGenerator<Bytes> {
+  const out = new LineWriter();
   let wroteHeader = false;
   for await (const batch of batches) {
     const columns = describeColumns(batch.schema);
-    if (!wroteHeader) yield* encodeLines(1, () => columns.map(({ name }) => csvText(name, exact)).join(','));
+    if (!wroteHeader) yield* out.lines(1, () => out.text(columns.map(({ name }) => csvText(name, exact)).join(',')));
     wroteHeader = true;
     const cells = columns.map(({ type }, column) => {
-      const read = jsonReader(batch, column, type);
-      return (row: number) => csvCell(read(row), type, exact);
+      const comma = column > 0 ? ',' : '';
+      return { type, comma, read: jsonReader(batch, column, type), readText: textReader(batch, column, type) };
     });
     // Readers skip an empty line, which would lose the row of a lone null.
-    yield* encodeLines(batch.numRows, (row) => cells.map((cell) => cell(row)).join(',') || '""');
+    const nothing = cells.length === 1 ? '""' : '';
+    yield* out.lines(batch.numRows, (row) => {
+      let pending = '';
+      for (const { type, comma, read, readText } of cells) {
+        const text = readText(row);
+        if (text) {
+          const [before, after] = csvMarks(text, exact);
+          out.text(pending + comma + before);
+          out.escaped(text, CSV_ESCAPES);
+          pending = after;
+        } else pending += comma + (csvCell(read(row), type, exact) || nothing);
+      }
+      out.text(pending);
+    });
   }
 }

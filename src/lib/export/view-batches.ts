@@ -2,7 +2,7 @@ import type { RecordBatch } from 'apache-arrow';
 import { lowerBound } from '../search-sorted';
 import type { DerivedColumn } from '../table/derived';
 import { gatherRows } from '../table/gather';
-import type { ScanOptions, Table } from '../table/types';
+import type { Table } from '../table/types';
 import { withDerivedColumns } from '../table/with-derived';
 import { reorder, type RankedBatch, type ReorderLimits } from './reorder';
 
@@ -25,7 +25,8 @@ export interface ViewProgress {
   firstFault?: string;
 }
 
-export interface ViewOptions extends Pick<ScanOptions, 'signal' | 'transient'> {
+export interface ViewOptions {
+  signal?: AbortSignal;
   onProgress?: (progress: ViewProgress) => void;
   limits?: ReorderLimits;
 }
@@ -33,14 +34,15 @@ export interface ViewOptions extends Pick<ScanOptions, 'signal' | 'transient'> {
 async function* inFileOrder(
   table: Table,
   { columns, derived, ascending, order }: View,
-  { signal, transient, onProgress }: ViewOptions,
+  { signal, onProgress }: ViewOptions,
 ) {
   const idsWithin = (start: number, end: number) =>
     ascending?.subarray(lowerBound(ascending, start), lowerBound(ascending, end));
   const progress: ViewProgress = { readCount: 0, faultCount: 0 };
   for (const partition of table.partitions()) {
     if (idsWithin(partition.rowStart, partition.rowEnd)?.length === 0) continue;
-    for await (const { batch: stored, rowStart, faults } of table.scan(partition, { columns, signal, transient })) {
+    const scan = table.scan(partition, { columns, signal, transient: true });
+    for await (const { batch: stored, rowStart, faults } of scan) {
       const rowIds =
         idsWithin(rowStart, rowStart + stored.numRows) ??
         new Uint32Array(stored.numRows).map((_, row) => rowStart + row);
@@ -77,7 +79,10 @@ async function* ranked(
     yield { batch, ranks: rowIds.map((rowId) => rankOf[rowId]!) };
 }
 
-/** The view's rows, in its order. A view of no rows gives one empty batch, which carries the schema. */
+/**
+ * The view's rows, in its order. Each batch is valid until the next is asked for. A view of no rows gives one empty
+ * batch, which carries the schema.
+ */
 export async function* viewBatches(table: Table, view: View, options: ViewOptions = {}): AsyncGenerator<RecordBatch> {
   if ((view.ascending?.length ?? table.status().rowCount) === 0) {
     yield withDerivedColumns((await table.take([], { columns: view.columns })).batch, view.derived, 0);

@@ -13,10 +13,12 @@ const lent = new WeakSet<ArrayBufferLike>();
 /** The oldest first. */
 const spares: ArrayBuffer[] = [];
 
+const isWorthKeeping = (byteCount: number) => byteCount >= MIN_SPARE_BYTES && byteCount <= MAX_SPARE_BYTES;
+
 /** A copy of the bytes, at the start of a buffer that may be longer. */
-export function copyToSpare(bytes: Uint8Array): Uint8Array {
+export function copyToSpare(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   const { length } = bytes;
-  if (length < MIN_SPARE_BYTES || length > MAX_SPARE_BYTES) return bytes.slice();
+  if (!isWorthKeeping(length * HEADROOM)) return bytes.slice();
   const at = spares.findIndex(({ byteLength }) => byteLength >= length);
   const buffer = at < 0 ? new ArrayBuffer(Math.ceil(length * HEADROOM)) : spares.splice(at, 1)[0]!;
   const copy = new Uint8Array(buffer, 0, length);
@@ -28,5 +30,10 @@ export function copyToSpare(bytes: Uint8Array): Uint8Array {
 /** Takes back the values of an array that nobody reads any more, if they came from `copyToSpare`. */
 export function recycle(data: Data): void {
   const buffer = (data.values as Uint8Array | undefined)?.buffer;
-  if (buffer && lent.delete(buffer) && spares.push(buffer as ArrayBuffer) > MAX_SPARES) spares.shift();
+  if (buffer && lent.delete(buffer)) keepAsSpare(buffer as ArrayBuffer);
+}
+
+/** Takes over a buffer that nobody reads any more, such as one that has come back from another thread. */
+export function keepAsSpare(buffer: ArrayBuffer): void {
+  if (isWorthKeeping(buffer.byteLength) && spares.push(buffer) > MAX_SPARES) spares.shift();
 }

@@ -6,6 +6,7 @@ import { featuresOf } from '../../lib/export/features';
 import { unpackBatch } from '../../lib/export/ipc';
 import { release } from '../../lib/export/release';
 import type { EncodeOptions, Shard } from '../../lib/export/types';
+import { keepAsSpare } from '../../lib/table/spare-bytes';
 import type { JobContext } from '../protocol';
 
 export interface FileTotals extends Omit<Shard, 'blob'> {
@@ -34,6 +35,7 @@ async function* batches(): AsyncGenerator<RecordBatch> {
     totals.rowCount += batch.numRows;
     totals.arrowByteCount += batch.data.byteLength;
     yield batch;
+    keepAsSpare(next.value.buffer as ArrayBuffer);
   }
 }
 
@@ -52,7 +54,11 @@ export async function feed(
 ): Promise<{ bytes: Bytes; totals: FileTotals }> {
   await (packed ? Promise.race([encoding, writer.write(packed)]) : Promise.all([encoding, writer.close()]));
   const byteCount = pieces.reduce((sum, { length }) => sum + length, 0);
-  const bytes = new Uint8Array(byteCount > spare.byteLength ? new ArrayBuffer(2 * byteCount) : spare, 0, byteCount);
+  const bytes = new Uint8Array(
+    byteCount > spare.byteLength ? new ArrayBuffer(Math.ceil(1.25 * byteCount)) : spare,
+    0,
+    byteCount,
+  );
   let offset = 0;
   for (const piece of pieces.splice(0)) {
     bytes.set(piece, offset);

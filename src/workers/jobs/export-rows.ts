@@ -2,7 +2,9 @@
 import type { RecordBatch } from 'apache-arrow';
 import type { Bytes } from '../../lib/bytes/types';
 import { packBatch } from '../../lib/export/ipc';
+import { release } from '../../lib/export/release';
 import { viewBatches, type View, type ViewProgress } from '../../lib/export/view-batches';
+import { copyToSpare } from '../../lib/table/spare-bytes';
 import type { JobContext } from '../protocol';
 import { tableOf, type TableRef } from '../scan-task';
 
@@ -10,7 +12,7 @@ let cursor: AsyncGenerator<RecordBatch> | undefined;
 let report: ((progress: ViewProgress) => void) | undefined;
 
 export async function open({ table, view }: { table: TableRef; view: View }): Promise<void> {
-  cursor = viewBatches(await tableOf(table), view, { transient: true, onProgress: (progress) => report?.(progress) });
+  cursor = viewBatches(await tableOf(table), view, { onProgress: (progress) => report?.(progress) });
 }
 
 /** The next batch, packed, or undefined after the last. */
@@ -18,7 +20,10 @@ export async function next(_: null, { update, transfer }: JobContext<ViewProgres
   report = update;
   const { done, value } = await cursor!.next();
   if (done) return undefined;
-  const packed = packBatch(value);
+  // The encoder usually runs in this worker too, and hands the buffer back.
+  const fresh = packBatch(value);
+  const packed = copyToSpare(fresh);
+  release(fresh);
   transfer(packed.buffer);
   return packed;
 }

@@ -18,11 +18,20 @@ export function textBytesAt({ bytes, offsets }: TextBatch, index: number): Uint8
   return bytes.subarray(offsets[index], offsets[index + 1]);
 }
 
+const MAX_SCRATCH_BYTES = 2 ** 23;
+/** Strings are encoded here, and not each into a buffer of its own. Only the pages that get used take memory. */
+let scratch: Uint8Array | undefined;
+
 export function toTextBatch(texts: readonly (string | Uint8Array)[]): TextBatch {
-  const parts = texts.map((text) => (typeof text === 'string' ? encodeUtf8(text) : text));
-  const offsets = new Int32Array(parts.length + 1);
-  for (const [index, part] of parts.entries()) offsets[index + 1] = offsets[index]! + part.length;
-  const bytes = new Uint8Array(offsets[parts.length]!);
-  for (const [index, part] of parts.entries()) bytes.set(part, offsets[index]);
-  return { bytes, offsets };
+  const mostBytes = texts.reduce((sum, text) => sum + text.length * (typeof text === 'string' ? 3 : 1), 0);
+  const room =
+    mostBytes <= MAX_SCRATCH_BYTES ? (scratch ??= new Uint8Array(MAX_SCRATCH_BYTES)) : new Uint8Array(mostBytes);
+  const offsets = new Int32Array(texts.length + 1);
+  for (const [index, text] of texts.entries()) {
+    const start = offsets[index]!;
+    if (typeof text !== 'string') room.set(text, start);
+    offsets[index + 1] =
+      start + (typeof text === 'string' ? encoder.encodeInto(text, room.subarray(start)).written : text.length);
+  }
+  return { bytes: room.slice(0, offsets[texts.length]), offsets };
 }

@@ -61,6 +61,34 @@ describe.each([1, 2, 3])('BPE with seed %i equals a naive encoder', (seed) => {
     }
   });
 
+  test('on bytes, with ignore_merges and every way to cut a token listed in any order', async () => {
+    const random = seededRandom(seed);
+    const word = (most: number) =>
+      Array.from({ length: 2 + random.below(most) }, () => random.pick(['a', 'b', 'c'])).join('');
+    const base = byteBpeModel().vocab;
+    const tokens = [
+      ...new Set([
+        ...Object.keys(base).filter(({ length }) => length === 1),
+        ...Array.from({ length: 200 }, () => word(5)),
+      ]),
+    ];
+    const vocab = Object.fromEntries(tokens.map((token, id) => [token, id]));
+    const merges = tokens
+      .flatMap((token) => Array.from(token, (_, at) => [token.slice(0, at), token.slice(at)]))
+      .filter((pair) => pair.every((part) => part in vocab))
+      .map((pair) => ({ pair, order: random.below(1e6) }))
+      .sort((a, b) => a.order - b.order)
+      .map(({ pair }) => pair);
+    const model = { ...byteBpeModel({ ignore_merges: true }), vocab, merges };
+    const tokenizer = await openTokenizer(jsonSource({ model, pre_tokenizer: byteLevel(false) }));
+    const encodeWord = naiveBpe(model);
+    const words = Array.from({ length: 3000 }, (_, at) => word(at % 2 ? 5 : 40));
+    expect(words.some((text) => text in vocab && encodeWord(Array.from(text)).length > 1)).toBe(true);
+    expect(words.map((text) => fastIds(tokenizer, text))).toEqual(
+      words.map((text) => (text in vocab ? [vocab[text]] : encodeWord(Array.from(text)))),
+    );
+  });
+
   test('on characters, with byte fallback and no split', async () => {
     const model = bpeModel({ byte_fallback: true }, { seed, spell: spellSpaces }, BYTE_TOKENS);
     const tokenizer = await openTokenizer(jsonSource({ model }));

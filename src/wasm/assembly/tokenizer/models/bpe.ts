@@ -49,13 +49,15 @@ export abstract class Bpe extends Model {
     part.start = start;
   }
 
-  /** Needs `count` parts, one more that marks the end, and their pairs' ranks in the tree. */
-  protected mergeAll(count: i32): void {
+  /** Needs `count` parts, one more that marks the end, and their pairs' ranks in the tree. Leaves at least `fewest`. */
+  protected mergeAll(count: i32, fewest: i32): void {
     const parts = this.parts;
     const tree = this.tree;
     const merges = this.merges;
     tree.build();
-    for (let index = tree.lowest(); index != NONE; index = tree.lowest()) {
+    for (let remaining = count; remaining > fewest; remaining--) {
+      const index = tree.lowest();
+      if (index == NONE) return;
       const left = parts.at(index);
       const right = parts.at(left.next);
       const id = merges.mergedId(tree.rankAt(index), left.id, right.id);
@@ -79,7 +81,7 @@ export abstract class Bpe extends Model {
       this.tree.initialize(index - 1, this.merges.ranks.get(parts.at(index - 1).id, parts.at(index).id));
     }
     this.tree.initialize(count - 1, ABSENT);
-    this.mergeAll(count);
+    this.mergeAll(count, 1);
   }
 
   protected pushParts(count: i32): void {

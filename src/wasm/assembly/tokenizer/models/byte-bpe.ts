@@ -1,13 +1,15 @@
 import { ModelFlag } from '../../../tokenizer/codes';
 import { List } from '../../core/list';
-import { NONE } from '../../core/memory';
-import { ABSENT } from '../../core/pair-table';
+import { Bytes, NONE } from '../../core/memory';
+import { ABSENT, PairTable } from '../../core/pair-table';
 import { Utf8 } from '../../core/utf8';
-import { charOfByte } from '../byte-level';
+import { byteOfChar, charOfByte } from '../byte-level';
 import { Text } from '../text';
 import { Bpe } from './bpe';
 import { Merges } from './merges';
 import { ModelBasics } from './model';
+
+const UNREACHED_HASH_BITS = 15;
 
 /** Byte-level BPE whose vocabulary has all 256 bytes. It works on the bytes themselves, and skips their respelling. */
 @final
@@ -16,6 +18,8 @@ export class ByteBpe extends Bpe {
   /** By two bytes, read as one little-endian number. A word's first pairs need no hashing. */
   private firstRanks: List<i32> = new List<i32>();
   private spelling: Text = new Text();
+  /** With `ignore_merges`, by a hash of its bytes: whether a word may be a token that merging does not arrive at. */
+  private unreached: List<bool> = new List<bool>().reset(1 << UNREACHED_HASH_BITS);
 
   constructor(basics: ModelBasics, merges: Merges) {
     super(basics, merges);
@@ -29,10 +33,21 @@ export class ByteBpe extends Bpe {
     for (let pair = 0; pair < 1 << 16; pair++) {
       this.firstRanks.push(merges.ranks.get(this.idOfByte.at(pair & 0xff), this.idOfByte.at(pair >> 8)));
     }
+    if (basics.has(ModelFlag.IgnoreMerges)) this.replayTokens();
   }
 
   encode(start: i32, end: i32): void {
-    if (this.basics.has(ModelFlag.IgnoreMerges) && this.pushIfToken(start, end)) return;
+    const mayBeWhole = this.basics.has(ModelFlag.IgnoreMerges) && this.unreached.at(ByteBpe.hash(start, end));
+    if (mayBeWhole && this.pushIfToken(start, end)) return;
+    this.mergeBytes(start, end, 1);
+    this.pushParts(end - start);
+  }
+
+  @inline private static hash(start: i32, end: i32): i32 {
+    return i32(Bytes.hash(start, end) >> (64 - UNREACHED_HASH_BITS));
+  }
+
+  private mergeBytes(start: i32, end: i32, fewest: i32): void {
     const count = end - start;
     const tree = this.tree;
     this.parts.ensure(count + 1);
@@ -43,8 +58,39 @@ export class ByteBpe extends Bpe {
     }
     tree.initialize(count - 1, ABSENT);
     this.setPart(count, NONE, end);
-    this.mergeAll(count);
-    this.pushParts(count);
+    this.mergeAll(count, fewest);
+  }
+
+  /**
+   * A file made from tiktoken ranks lists every way to cut a token in two. But a token's bytes merge in the same order
+   * wherever they stand, so only one of those merges can ever run. Merging each token once finds it, and also the few
+   * tokens that need looking up whole. A new word then touches a third of the memory, which is where its time goes.
+   */
+  private replayTokens(): void {
+    const tokens = this.basics.vocabulary.tokens;
+    const used = new PairTable(tokens.count);
+    const word = new List<u8>();
+    for (let index = 0; index < tokens.count; index++) {
+      if (!ByteBpe.readBytes(tokens.start(index), tokens.end(index), word) || word.length < 2) continue;
+      this.mergeBytes(word.data, word.end, 2);
+      const left = this.parts.at(0);
+      const right = this.parts.at(left.next);
+      const rank = right.next == word.length ? this.merges.ranks.get(left.id, right.id) : ABSENT;
+      if (rank != ABSENT) used.set(left.id, right.id, rank);
+      else this.unreached.put(ByteBpe.hash(word.data, word.end), true);
+    }
+    this.merges.ranks = used;
+  }
+
+  /** Whether the spelling stands for bytes, which are then in `word`. */
+  private static readBytes(start: i32, end: i32, word: List<u8>): bool {
+    word.reset(0);
+    for (let at = start; at < end; at = Utf8.next(at)) {
+      const char = Utf8.decode(at);
+      if (char >= byteOfChar.length || charOfByte.at(byteOfChar.at(char)) != char) return false;
+      word.push(u8(byteOfChar.at(char)));
+    }
+    return true;
   }
 
   private pushIfToken(start: i32, end: i32): bool {

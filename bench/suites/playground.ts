@@ -78,19 +78,14 @@ async function largeVocabulary(page: Page): Promise<Figure[]> {
   const sorted = words.toSorted();
   const open = await timed('first page', () => page.getByRole('radio', { name: 'Vocabulary' }).check(), words[0]!);
   const search = await timed(
-    'search',
+    'first search',
     () => page.getByLabel('Find a token').fill('zzz'),
     words.find((word) => word.includes('zzz'))!,
   );
-  return [
-    open,
-    search,
-    await timed(
-      'first sort by token',
-      sortByToken,
-      sorted.find((word) => word.includes('zzz'))!,
-    ),
-  ];
+  await timed('all again', () => page.getByLabel('Find a token').fill(''), words[0]!);
+  // The word of id 0 is the least too, so it is the second click, for descending order, that shows.
+  const sort = await timed('first sort by token', () => sortByToken().then(sortByToken), sorted.at(-1)!);
+  return [open, search, sort];
 }
 
 export default async function playground(): Promise<Figure[]> {

@@ -44,6 +44,8 @@ export async function withApp<Result>(
     const page = context.pages()[0]!;
     page.setDefaultTimeout(600_000);
     page.on('pageerror', (error) => console.error(error));
+    // tsx wraps named functions in a helper, which those sent to the page need there.
+    await page.addInitScript('globalThis.__name = (target) => target');
     await page.goto(server.url);
     return await work({ page, url: server.url, memory: () => rendererMemory(context.browser()!) });
   } finally {

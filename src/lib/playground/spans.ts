@@ -24,6 +24,8 @@ const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** Whole characters as they are, and any other bytes as `⟨f09f⟩`, so that nothing shows as a replacement character. */
 export function bytesLabel(bytes: Uint8Array): string {
+  const whole = decodeUtf8(bytes);
+  if (!whole.includes('\ufffd')) return whole;
   let label = '';
   let stray: number[] = [];
   const flush = () => {

@@ -18,29 +18,33 @@ export interface VocabularyEntry extends ShownToken {
   byteCount: number;
 }
 
+/** Each part takes a second or more for a million tokens, so it is made once, and only for a query that needs it. */
 interface Listing {
   ids: Uint32Array;
-  labels: string[];
-  byteCounts: Uint32Array;
-  /** Sorting a million strings takes a second, so it is done once. */
+  labels?: string[];
+  byteCounts?: Uint32Array;
   idsByLabel?: Uint32Array;
 }
 
 const listings = new WeakMap<Tokenizer, Listing>();
 
-function listingOf(tokenizer: Tokenizer): Listing {
-  let listing = listings.get(tokenizer);
-  if (!listing) {
-    const { vocabSize } = tokenizer.info;
-    const ids = new Uint32Array(vocabSize).map((_, id) => id).filter((id) => tokenizer.idToToken(id) !== undefined);
-    listing = { ids, labels: Array.from({ length: vocabSize }, () => ''), byteCounts: new Uint32Array(vocabSize) };
-    for (const id of ids) {
-      listing.labels[id] = showToken(tokenizer, id, id).label;
-      listing.byteCounts[id] = tokenizer.tokenBytes(id).length;
-    }
-    listings.set(tokenizer, listing);
-  }
-  return listing;
+function listingOf(tokenizer: Tokenizer) {
+  const length = tokenizer.info.vocabSize;
+  const exists = (id: number) => tokenizer.idToToken(id) !== undefined;
+  const listing = listings.get(tokenizer) ?? { ids: new Uint32Array(length).map((_, id) => id).filter(exists) };
+  listings.set(tokenizer, listing);
+  const labels = () => (listing.labels ??= Array.from({ length }, (_, id) => showToken(tokenizer, id, id).label));
+  const byLabel = (all: string[]) => (left: number, right: number) =>
+    all[left]! < all[right]! ? -1 : Number(all[left] !== all[right]);
+  return {
+    ids: listing.ids,
+    labels,
+    byteCounts: () => (listing.byteCounts ??= new Uint32Array(length).map((_, id) => tokenizer.tokenBytes(id).length)),
+    sortByLabel(ids: Uint32Array) {
+      if (ids.length < listing.ids.length) return ids.sort(byLabel(labels()));
+      return (listing.idsByLabel ??= ids.sort(byLabel(labels()))).slice();
+    },
+  };
 }
 
 /** The ids that match, in order. Ties keep the order of their ids. */
@@ -49,10 +53,7 @@ export function queryVocabulary(
   { search, sort, descending, onlyUnused, frequencies }: VocabularyQuery,
 ): Uint32Array {
   const listing = listingOf(tokenizer);
-  const { labels, byteCounts } = listing;
-  const byLabel = (left: number, right: number) =>
-    labels[left]! < labels[right]! ? -1 : Number(labels[left] !== labels[right]);
-  const ordered = sort === 'token' ? (listing.idsByLabel ??= listing.ids.toSorted(byLabel)) : listing.ids;
+  const labels = search ? listing.labels() : [];
   const needle = search.toLowerCase();
   const searchedId = /^\d+$/.test(search) ? Number(search) : undefined;
   const matches = (id: number) =>
@@ -60,8 +61,9 @@ export function queryVocabulary(
     id === searchedId ||
     labels[id]!.toLowerCase().includes(needle) ||
     tokenizer.idToToken(id)!.includes(search);
-  const found = ordered.filter((id) => !(onlyUnused && frequencies?.[id]) && matches(id));
-  const keys = sort === 'bytes' ? byteCounts : sort === 'frequency' ? frequencies : undefined;
+  const wanted = listing.ids.filter((id) => !(onlyUnused && frequencies?.[id]) && matches(id));
+  const found = sort === 'token' ? listing.sortByLabel(wanted) : wanted;
+  const keys = sort === 'bytes' ? listing.byteCounts() : sort === 'frequency' ? frequencies : undefined;
   if (!keys) return descending ? found.reverse() : found;
   const sign = descending ? -1 : 1;
   return found.sort((left, right) => sign * (keys[left]! - keys[right]!) || left - right);

@@ -9,8 +9,24 @@ const encoder = new TextEncoder();
 // A leading U+FEFF is part of a text, not a byte order mark.
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-export const encodeUtf8 = (text: string): Uint8Array<ArrayBuffer> => encoder.encode(text);
-export const decodeUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes);
+/** A call of the browser's coder takes microseconds, so short ASCII, as most tokens are, is converted here. */
+const MAX_SHORT_LENGTH = 32;
+
+export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
+  if (text.length > MAX_SHORT_LENGTH) return encoder.encode(text);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 0x7f) return encoder.encode(text);
+    bytes[at] = code;
+  }
+  return bytes;
+}
+
+export function decodeUtf8(bytes: Uint8Array): string {
+  if (bytes.length > MAX_SHORT_LENGTH || bytes.some((byte) => byte > 0x7f)) return decoder.decode(bytes);
+  return String.fromCharCode.apply(null, bytes as unknown as number[]);
+}
 
 export const textCount = (batch: TextBatch): number => batch.offsets.length - 1;
 

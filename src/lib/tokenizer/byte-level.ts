@@ -1,5 +1,5 @@
 // Byte-level vocabularies write each byte as a printable character: itself if it is one, or else one from U+0100 on.
-import { encodeUtf8 } from '../text/text-batch';
+import { encodeUtf8, toTextBatch } from '../text/text-batch';
 
 const isPrintable = (byte: number) => (byte > 0x20 && byte < 0x7f) || (byte > 0xa0 && byte !== 0xad);
 
@@ -8,7 +8,9 @@ let nextStandIn = 0x100;
 export const BYTE_LEVEL_CHARS: readonly string[] = Array.from({ length: 256 }, (_, byte) =>
   String.fromCharCode(isPrintable(byte) ? byte : nextStandIn++),
 );
-const byteOfChar = new Map(BYTE_LEVEL_CHARS.map((char, byte) => [char, byte]));
+/** By character code; -1 for one that stands for no byte. */
+const byteOfChar = new Int16Array(nextStandIn).fill(-1);
+BYTE_LEVEL_CHARS.forEach((char, byte) => (byteOfChar[char.charCodeAt(0)] = byte));
 
 export function bytesToByteLevel(bytes: Uint8Array): string {
   let token = '';
@@ -16,15 +18,22 @@ export function bytesToByteLevel(bytes: Uint8Array): string {
   return token;
 }
 
-/** A token with any other character, as an added token may have, stands for its own UTF-8. */
-export function byteLevelToBytes(token: string): Uint8Array {
-  const bytes = new Uint8Array(token.length);
-  for (let index = 0; index < token.length; index++) {
-    const byte = byteOfChar.get(token[index]!);
-    if (byte === undefined) return encodeUtf8(token);
+function spelledBytes(spelling: string): Uint8Array | undefined {
+  const bytes = new Uint8Array(spelling.length);
+  for (let index = 0; index < spelling.length; index++) {
+    const byte = byteOfChar[spelling.charCodeAt(index)] ?? -1;
+    if (byte < 0) return undefined;
     bytes[index] = byte;
   }
   return bytes;
+}
+
+/** A token with any other character, as an added token may have, stands for its own UTF-8. */
+export const byteLevelToBytes = (token: string): Uint8Array => spelledBytes(token) ?? encodeUtf8(token);
+
+/** The bytes of the tokens, end to end. */
+export function joinByteLevel(tokens: readonly string[]): Uint8Array {
+  return spelledBytes(tokens.join('')) ?? toTextBatch(tokens.map(byteLevelToBytes)).bytes;
 }
 
 /** `<0x41>`: the token that byte fallback uses for a byte. */

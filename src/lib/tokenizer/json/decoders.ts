@@ -1,7 +1,7 @@
 import { Output, PrependScheme } from '../../../wasm/tokenizer/codes';
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
-import { decodeUtf8, encodeUtf8, toTextBatch } from '../../text/text-batch';
-import { byteLevelToBytes, fallbackByte } from '../byte-level';
+import { decodeUtf8, encodeUtf8 } from '../../text/text-batch';
+import { byteLevelToBytes, fallbackByte, joinByteLevel } from '../byte-level';
 import { loadText } from '../core';
 import type { Field } from '../field';
 import { patternMatcher } from '../regex/matcher';
@@ -89,7 +89,7 @@ function decodeStep(core: TokenizerCore, field: Field, isFused: boolean): Decode
   switch (field.get('type').string()) {
     case 'ByteLevel':
       return {
-        run: (tokens) => [decodeUtf8(toTextBatch(tokens.map(byteLevelToBytes)).bytes)],
+        run: (tokens) => [decodeUtf8(joinByteLevel(tokens))],
         inside: byteLevelToBytes,
       };
     case 'ByteFallback':

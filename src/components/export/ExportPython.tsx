@@ -1,9 +1,10 @@
 import { FileCode } from 'lucide-react';
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
 import type { Setup } from '../../state/sequences-setup';
 import { Button } from '../ui/Button';
+import { onDemand } from '../ui/on-demand';
 
-const PythonDialog = lazy(async () => ({ default: (await import('./PythonDialog')).PythonDialog }));
+const PythonDialog = onDemand(async () => (await import('./PythonDialog')).PythonDialog);
 
 /** It needs no count of the rows, since it is for data that is too large for that. */
 export function ExportPython({ setup }: { setup: Setup }) {
@@ -19,7 +20,7 @@ export function ExportPython({ setup }: { setup: Setup }) {
       >
         Export as Python
       </Button>
-      <Suspense>{open && <PythonDialog setup={setup} onClose={() => setOpen(false)} />}</Suspense>
+      {open && <PythonDialog setup={setup} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,15 +1,15 @@
-import { lazy, Suspense } from 'react';
 import { useDataset } from '../../state/dataset';
 import { useRecipe } from '../../state/recipe';
 import { useSelection } from '../../state/selection';
 import { QueryBar } from '../query/QueryBar';
 import { FaultBoundary } from '../shell/FaultBoundary';
+import { onDemand } from '../ui/on-demand';
 import { Grid } from './Grid';
 import styles from './grid.module.css';
 import { GridTools } from './GridTools';
 import { TableNotices } from './TableNotices';
 
-const RowPanel = lazy(async () => ({ default: (await import('../row/RowPanel')).RowPanel }));
+const RowPanel = onDemand(async () => (await import('../row/RowPanel')).RowPanel);
 
 export function RowsView() {
   const table = useDataset((state) => state.table);
@@ -26,9 +26,7 @@ export function RowsView() {
         {!noneMatch && table.complete && table.rowCount === 0 && <p className={styles.none}>This table has no rows.</p>}
         <GridTools table={table} />
       </div>
-      <FaultBoundary>
-        <Suspense>{rowId !== undefined && <RowPanel table={table} rowId={rowId} />}</Suspense>
-      </FaultBoundary>
+      <FaultBoundary>{rowId !== undefined && <RowPanel table={table} rowId={rowId} />}</FaultBoundary>
     </div>
   );
 }

@@ -1,5 +1,4 @@
 import { CircleUserRound, CloudUpload, Link, LogIn } from 'lucide-react';
-import { lazy, Suspense } from 'react';
 import { linkTo } from '../../state/address';
 import { notify, reportError } from '../../state/alerts';
 import { setSession, signInForAlerts, useAuth, type Session } from '../../state/auth';
@@ -9,12 +8,13 @@ import { useRecipe } from '../../state/recipe';
 import { useSelection } from '../../state/selection';
 import { useTokenizer } from '../../state/tokenizer';
 import { Button } from '../ui/Button';
+import { onDemand } from '../ui/on-demand';
 import { MenuButton, MenuGroup, Popover } from '../ui/Popover';
 import styles from './hub.module.css';
 import { SharePanel, useCopyLink } from './SharePanel';
 
-const PushDialog = lazy(async () => ({ default: (await import('./PushDialog')).PushDialog }));
-const SignInDialog = lazy(async () => ({ default: (await import('./SignInDialog')).SignInDialog }));
+const PushDialog = onDemand(async () => (await import('./PushDialog')).PushDialog);
+const SignInDialog = onDemand(async () => (await import('./SignInDialog')).SignInDialog);
 
 /** Offers the open rows and the current tokenizer, with the one that the view is about first. */
 async function pushWhatIsOpen(): Promise<void> {
@@ -110,8 +110,8 @@ export function HubActions() {
           <span className={styles.label}>Sign in</span>
         </Button>
       )}
-      <Suspense>{subjects.length > 0 && <PushDialog subjects={subjects} />}</Suspense>
-      <Suspense>{prompt && <SignInDialog prompt={prompt} />}</Suspense>
+      {subjects.length > 0 && <PushDialog subjects={subjects} />}
+      {prompt && <SignInDialog prompt={prompt} />}
     </>
   );
 }

@@ -1,10 +1,11 @@
 import { Dices, Download, ListFilter } from 'lucide-react';
-import { lazy, Suspense, useId, useState } from 'react';
+import { useId, useState } from 'react';
 import { formatCount, plural } from '../../lib/format';
 import { useDataset } from '../../state/dataset';
 import { useQueryRun, type QueryRun } from '../../state/query-run';
 import { useSelection } from '../../state/selection';
 import { Button } from '../ui/Button';
+import { onDemand } from '../ui/on-demand';
 import { Popover } from '../ui/Popover';
 import { Chips } from './Chips';
 import { FilterForm } from './FilterForm';
@@ -14,7 +15,7 @@ import { SampleForm } from './SampleForm';
 import { SearchBox } from './SearchBox';
 import { useColumns } from './useColumns';
 
-const ExportRowsDialog = lazy(async () => ({ default: (await import('../export/ExportRowsDialog')).ExportRowsDialog }));
+const ExportRowsDialog = onDemand(async () => (await import('../export/ExportRowsDialog')).ExportRowsDialog);
 
 function whyUnfinished({ phase, awaited }: QueryRun): string {
   if (phase === 'finding') return 'so far…';
@@ -80,11 +81,8 @@ export function QueryBar() {
       </div>
       <Chips />
       <QueryNotices searchProblemId={problemId} />
-      <Suspense>
-        {exporting && indexed && complete && (
-          <ExportRowsDialog key={selectionKey} onClose={() => setExporting(false)} />
-        )}
-      </Suspense>
+
+      {exporting && indexed && complete && <ExportRowsDialog key={selectionKey} onClose={() => setExporting(false)} />}
     </div>
   );
 }

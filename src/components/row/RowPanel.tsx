@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Copy, X } from 'lucide-react';
-import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { formatCount, plural } from '../../lib/format';
 import { derivedCell, useDerived } from '../../state/derived';
 import { updateRecipe } from '../../state/recipe';
@@ -10,11 +10,12 @@ import { IconButton } from '../ui/Button';
 import { Badge, Notice } from '../ui/feedback';
 import { Segmented } from '../ui/fields';
 import { Inline } from '../ui/layout';
+import { onDemand } from '../ui/on-demand';
 import { isShortcut } from '../ui/shortcut';
 import styles from './row.module.css';
 import { RowFields } from './RowFields';
 
-const SamplePanel = lazy(async () => ({ default: (await import('../evals/SamplePanel')).SamplePanel }));
+const SamplePanel = onDemand(async () => (await import('../evals/SamplePanel')).SamplePanel);
 
 const EVAL_MODES = [
   { value: 'transcript', label: 'Transcript' },
@@ -95,14 +96,13 @@ export function RowPanel({ table, rowId }: { table: OpenTable; rowId: number }) 
           <Notice>The search or a filter leaves this row out of the grid.</Notice>
         )}
         {exists && <DerivedValues rowId={rowId} />}
-        <Suspense>
-          {exists &&
-            (table.kind === 'eval' && evalMode === 'transcript' ? (
-              <SamplePanel rowId={rowId} />
-            ) : (
-              <RowFields rowId={rowId} columns={table.columns} />
-            ))}
-        </Suspense>
+
+        {exists &&
+          (table.kind === 'eval' && evalMode === 'transcript' ? (
+            <SamplePanel rowId={rowId} />
+          ) : (
+            <RowFields rowId={rowId} columns={table.columns} />
+          ))}
       </div>
     </section>
   );

@@ -1,4 +1,5 @@
-import { lazy, Suspense, useEffect, type ComponentType } from 'react';
+import { useEffect } from 'react';
+import { useActivity } from '../../state/activity';
 import { startAddressSync } from '../../state/address';
 import { reportError } from '../../state/alerts';
 import { useDataset } from '../../state/dataset';
@@ -7,6 +8,7 @@ import '../../state/query-run';
 import { useRecipe } from '../../state/recipe';
 import { useTokenizer } from '../../state/tokenizer';
 import { Landing } from '../landing/Landing';
+import { onDemand } from '../ui/on-demand';
 import { Alerts } from './Alerts';
 import { DropTarget } from './DropTarget';
 import { FaultBoundary } from './FaultBoundary';
@@ -16,14 +18,13 @@ import styles from './shell.module.css';
 import { StatusBar } from './StatusBar';
 import { tabId, ViewTabs } from './ViewTabs';
 
-const LOADERS = {
-  rows: async () => ({ default: (await import('../grid/RowsView')).RowsView }),
-  tokenize: async () => ({ default: (await import('../tokenize/TokenizeView')).TokenizeView }),
-  train: async () => ({ default: (await import('../train/TrainView')).TrainView }),
-  batches: async () => ({ default: (await import('../batches/BatchesView')).BatchesView }),
-  evals: async () => ({ default: (await import('../evals/EvalsView')).EvalsView }),
+const VIEWS = {
+  rows: onDemand(async () => (await import('../grid/RowsView')).RowsView),
+  tokenize: onDemand(async () => (await import('../tokenize/TokenizeView')).TokenizeView),
+  train: onDemand(async () => (await import('../train/TrainView')).TrainView),
+  batches: onDemand(async () => (await import('../batches/BatchesView')).BatchesView),
+  evals: onDemand(async () => (await import('../evals/EvalsView')).EvalsView),
 };
-const VIEWS = Object.fromEntries(Object.entries(LOADERS).map(([name, load]) => [name, lazy<ComponentType>(load)]));
 
 /** Once there is work to lose, every view is fetched ahead, so that a dropped connection locks none of them. */
 const PRELOAD_DELAY_MS = 2000;
@@ -41,13 +42,18 @@ export function App() {
   const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
   const hasLogs = useDataset(({ table }) => table?.kind === 'eval');
   const canCount = hasTokenizer && datasetName !== undefined;
-  const View = view === 'rows' && datasetName === undefined ? Landing : VIEWS[view]!;
+  const View = view === 'rows' && datasetName === undefined ? Landing : VIEWS[view];
 
+  // Work that starts on the landing page is a dataset being opened, whose rows should not then wait for their view.
+  const isBusy = useActivity(({ activities }) => activities.length > 0);
+  useEffect(() => {
+    if (isBusy) VIEWS.rows.preload().catch(() => {});
+  }, [isBusy]);
   useEffect(() => {
     document.title = datasetName ? `${datasetName} · Batchglass` : 'Batchglass';
     if (datasetName === undefined) return;
     const timer = setTimeout(
-      () => void Promise.allSettled(Object.values(LOADERS).map((load) => load())),
+      () => void Promise.allSettled(Object.values(VIEWS).map(({ preload }) => preload())),
       PRELOAD_DELAY_MS,
     );
     return () => clearTimeout(timer);
@@ -70,9 +76,7 @@ export function App() {
       <main className={styles.main}>
         <div id="view" role="tabpanel" aria-labelledby={tabId(view)} className={styles.view}>
           <FaultBoundary key={view}>
-            <Suspense>
-              <View />
-            </Suspense>
+            <View />
           </FaultBoundary>
         </div>
         <Alerts />

@@ -1,14 +1,15 @@
 import { Moon, Sun } from 'lucide-react';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { useDataset } from '../../state/dataset';
 import { chooseTheme, useTheme } from '../../state/theme';
 import { HubActions } from '../hub/HubActions';
 import { TokenizerMenu } from '../tokenizer/TokenizerMenu';
 import { IconButton } from '../ui/Button';
+import { onDemand } from '../ui/on-demand';
 import { FaultBoundary } from './FaultBoundary';
 import styles from './shell.module.css';
 
-const DatasetBar = lazy(async () => ({ default: (await import('../dataset/DatasetBar')).DatasetBar }));
+const DatasetBar = onDemand(async () => (await import('../dataset/DatasetBar')).DatasetBar);
 
 /** `children` fill its second line. */
 export function Header({ children }: { children: ReactNode }) {
@@ -23,7 +24,7 @@ export function Header({ children }: { children: ReactNode }) {
           <span>Batchglass</span>
         </h1>
         <FaultBoundary>
-          <Suspense>{isOpen && <DatasetBar />}</Suspense>
+          {isOpen && <DatasetBar />}
           <TokenizerMenu />
           <div className={styles.spacer} />
           <HubActions />

@@ -1,4 +1,3 @@
-import { lazy, Suspense } from 'react';
 import { formatCount } from '../../lib/format';
 import { downloadBlob } from '../../state/download';
 import { usePlayground } from '../../state/playground';
@@ -8,6 +7,7 @@ import { Button } from '../ui/Button';
 import { Badge, Notice } from '../ui/feedback';
 import { Segmented } from '../ui/fields';
 import { CardColumn, Inline } from '../ui/layout';
+import { onDemand } from '../ui/on-demand';
 import { DecodePane } from './DecodePane';
 import { TextPane } from './TextPane';
 import styles from './tokenize.module.css';
@@ -15,8 +15,8 @@ import styles from './tokenize.module.css';
 const PANES = {
   text: TextPane,
   decode: DecodePane,
-  compare: lazy(async () => ({ default: (await import('./ComparePane')).ComparePane })),
-  vocabulary: lazy(async () => ({ default: (await import('./VocabularyPane')).VocabularyPane })),
+  compare: onDemand(async () => (await import('./ComparePane')).ComparePane),
+  vocabulary: onDemand(async () => (await import('./VocabularyPane')).VocabularyPane),
 };
 
 const MODES = [
@@ -72,9 +72,8 @@ export function TokenizeView() {
           {current.info.fallbackReason}
         </Notice>
       )}
-      <Suspense>
-        <Pane key={current.source.key} tokenizer={current} />
-      </Suspense>
+
+      <Pane key={current.source.key} tokenizer={current} />
     </CardColumn>
   );
 }

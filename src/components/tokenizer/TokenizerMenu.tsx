@@ -1,11 +1,11 @@
 import { ChevronDown } from 'lucide-react';
-import { lazy } from 'react';
 import { chooseTokenizer, useTokenizer } from '../../state/tokenizer';
 import { Button } from '../ui/Button';
+import { onDemand } from '../ui/on-demand';
 import { Popover } from '../ui/Popover';
 import styles from './tokenizer.module.css';
 
-const TokenizerPicker = lazy(async () => ({ default: (await import('./TokenizerPicker')).TokenizerPicker }));
+const TokenizerPicker = onDemand(async () => (await import('./TokenizerPicker')).TokenizerPicker);
 
 export function TokenizerMenu() {
   const { current, loading } = useTokenizer();

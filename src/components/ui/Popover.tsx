@@ -1,5 +1,5 @@
 import { autoUpdate, flip, offset, shift, size, useFloating, type Placement } from '@floating-ui/react-dom';
-import { Suspense, useEffect, useId, useState, type ComponentProps, type ReactNode } from 'react';
+import { useEffect, useId, useState, type ComponentProps, type ReactNode } from 'react';
 import { Button, type ButtonProps } from './Button';
 import { classes } from './classes';
 import styles from './overlay.module.css';
@@ -57,7 +57,7 @@ export function Popover({ label, trigger, widthPx = 280, placement = 'bottom-sta
         style={{ ...floatingStyles, width: widthPx, visibility: open ? undefined : 'hidden' }}
         onToggle={(event) => event.target === event.currentTarget && setOpen(event.newState === 'open')}
       >
-        {open && <Suspense>{children(() => panel?.hidePopover())}</Suspense>}
+        {open && children(() => panel?.hidePopover())}
       </div>
     </>
   );

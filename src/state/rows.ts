@@ -6,6 +6,7 @@ import type { Query } from '../lib/recipe/query';
 import type { DetailSection } from '../lib/table/types';
 import type { RowsInput } from '../workers/jobs/rows';
 import { Lane } from '../workers/lane';
+import { pool } from '../workers/pool';
 import { jobsOf, type Job } from '../workers/protocol';
 import type { TableRef } from '../workers/scan-task';
 import { onTableChange, useDataset } from './dataset';
@@ -108,6 +109,9 @@ export function wantCells(cells = wanted): void {
   wanted = cells;
   void loadMissing();
 }
+
+/** Scans slow down while the grid scrolls, so that it stays smooth. */
+export const noteScrolling = (): void => pool.yieldToUser();
 
 function forgetCells(): void {
   loading?.controller.abort();

@@ -6,6 +6,9 @@ import type { Job } from './protocol';
 const WORKER_BYTES = 512 * 2 ** 20;
 /** WASM memory never shrinks, so an unused pool gives it back by ending its workers. */
 const IDLE_MS = 60_000;
+/** One draws the page, and one reads the rows on screen. */
+const CORES_FOR_THE_USER = 2;
+const YIELD_MS = 400;
 
 export interface PoolOptions<Update> extends RunOptions<Update> {
   /** `background` jobs wait until no other job does. */
@@ -23,6 +26,8 @@ class Pool {
   readonly #lanes = Array.from({ length: this.size }, () => new Lane({ onIdle: () => this.#dispatch() }));
   #waiting: Waiting[] = [];
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
+  #yieldTimer: ReturnType<typeof setTimeout> | undefined;
+  #maxBusy = Infinity;
 
   run<Input, Output, Update>(
     job: Job<Input, Output, Update>,
@@ -54,9 +59,20 @@ class Pool {
     for (const lane of this.#lanes) if (lane.idle) lane.terminate();
   }
 
+  /** For a moment, starts no job that would take a core from the page. */
+  yieldToUser(): void {
+    this.#maxBusy = Math.max(1, navigator.hardwareConcurrency - CORES_FOR_THE_USER);
+    clearTimeout(this.#yieldTimer);
+    this.#yieldTimer = setTimeout(() => {
+      this.#maxBusy = Infinity;
+      this.#dispatch();
+    }, YIELD_MS);
+  }
+
   #dispatch(): void {
+    const hasRoom = () => this.#lanes.filter((lane) => !lane.idle).length < this.#maxBusy;
     for (const lane of this.#lanes) {
-      while (lane.idle && this.#waiting.length > 0) {
+      while (lane.idle && this.#waiting.length > 0 && hasRoom()) {
         const next = Math.max(
           0,
           this.#waiting.findIndex((entry) => !entry.background),

@@ -66,13 +66,11 @@ export function Grid({ table }: { table: OpenTable }) {
     };
   }, [selectionKey, openRowId, openPosition, hasRoom, moveTo, revealRow]);
 
-  const pick = useCallback(
-    (position: number, column?: number) => {
-      setCursor((before) => ({ position, column: column ?? before.column }));
-      updateRecipe('view', { row: rowIdAt(position) });
-    },
-    [rowIdAt],
-  );
+  // It stays the same while a search adds rows, so that the rows on screen are not drawn again.
+  const pick = useCallback((position: number, column?: number) => {
+    setCursor((before) => ({ position, column: column ?? before.column }));
+    updateRecipe('view', { row: useSelection.getState().rowIds?.[position] ?? position });
+  }, []);
 
   function revealColumn(index: number): void {
     const target = all[index];

@@ -87,7 +87,11 @@ async function growthFigure(small: FileName, large: FileName, label: string): Pr
 }
 
 async function scrollFigure(): Promise<Figure> {
-  const { longTasksMs, turnCount, elapsedMs } = await scrollDuringScan(await warmPath('grouped'));
+  const runs: Awaited<ReturnType<typeof scrollDuringScan>>[] = [];
+  while (runs.length < OPENINGS) runs.push(await scrollDuringScan(await warmPath('grouped')));
+  const longTasksMs = runs.flatMap((run) => run.longTasksMs);
+  const total = (key: 'turnCount' | 'elapsedMs') => runs.reduce((sum, run) => sum + run[key], 0);
+  const [turnCount, elapsedMs] = [total('turnCount'), total('elapsedMs')];
   const found =
     longTasksMs.length === 0 ? 'none' : `${longTasksMs.length}, the longest ${ms(Math.max(...longTasksMs))}`;
   return {

@@ -26,8 +26,11 @@ const VIEWS = {
   evals: onDemand(async () => (await import('../evals/EvalsView')).EvalsView),
 };
 
-/** Once there is work to lose, every view is fetched ahead, so that a dropped connection locks none of them. */
-const PRELOAD_DELAY_MS = 2000;
+/**
+ * Once there is work to lose, every view is fetched ahead, so that a dropped connection locks none of them. During a job
+ * that would cost frames, so it waits longer.
+ */
+const PRELOAD_DELAY_MS = { idle: 2000, busy: 30_000 };
 
 /** Resolves when the page knows its Hub and its link's settings, and may be drawn. */
 export async function startApp(): Promise<void> {
@@ -41,23 +44,21 @@ export function App() {
   const datasetName = useDataset(({ dataset }) => dataset?.name);
   const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
   const hasLogs = useDataset(({ table }) => table?.kind === 'eval');
+  const isBusy = useActivity(({ activities }) => activities.length > 0);
   const canCount = hasTokenizer && datasetName !== undefined;
   const View = view === 'rows' && datasetName === undefined ? Landing : VIEWS[view];
 
-  // Work that starts on the landing page is a dataset being opened, whose rows should not then wait for their view.
-  const isBusy = useActivity(({ activities }) => activities.length > 0);
-  useEffect(() => {
-    if (isBusy) VIEWS.rows.preload().catch(() => {});
-  }, [isBusy]);
   useEffect(() => {
     document.title = datasetName ? `${datasetName} · Batchglass` : 'Batchglass';
-    if (datasetName === undefined) return;
-    const timer = setTimeout(
-      () => void Promise.allSettled(Object.values(VIEWS).map(({ preload }) => preload())),
-      PRELOAD_DELAY_MS,
-    );
-    return () => clearTimeout(timer);
   }, [datasetName]);
+  useEffect(() => {
+    // Work that starts on the landing page is a dataset being opened, whose rows should not then wait for their view.
+    if (isBusy) VIEWS.rows.preload().catch(() => {});
+    if (datasetName === undefined) return;
+    const preloadAll = () => void Promise.allSettled(Object.values(VIEWS).map(({ preload }) => preload()));
+    const timer = setTimeout(preloadAll, PRELOAD_DELAY_MS[isBusy ? 'busy' : 'idle']);
+    return () => clearTimeout(timer);
+  }, [datasetName, isBusy]);
   useEffect(() => {
     if (!canCount) return;
     import('../../state/tokens').then((tokens) => tokens.startTokenCounts()).catch(reportError);

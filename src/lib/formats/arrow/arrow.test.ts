@@ -21,6 +21,18 @@ test('a row of one huge batch is read by range, and the batch is scanned in part
   expect(table.partitions().map(({ rowEnd }) => rowEnd)).toEqual([160_768, 320_000]);
 });
 
+test('a value over the limit marks its row alone, and is not read', async () => {
+  const longBytes = 2 ** 28 + 1;
+  const data = new Uint8Array(longBytes + 3).fill(0x61);
+  const valueOffsets = Int32Array.of(0, 1, 2, 2 + longBytes, 3 + longBytes);
+  const batch = new RecordBatch({ text: makeData({ type: new Utf8(), data, valueOffsets }) });
+  const source = countingSource('a.arrow', tableToIPC(new Table(batch), 'file'));
+  const { cells, faults } = await scanAll(await openArrowFile(source));
+  expect(cells).toEqual({ text: ['"a"', '"a"', 'null', '"a"'] });
+  expect(faults).toMatchObject([{ index: 2, message: expect.stringContaining('268 MB, and the limit is 256 MB') }]);
+  expect(source.byteCount).toBeLessThan(1e6);
+});
+
 test('a stream gives its first batch before the others are counted', async () => {
   const table = await openArrowFile(countingSource('a.arrow', goldenBytes('pages-zstd.arrows')));
   expect(table.status()).toMatchObject({ rowCount: 128, complete: false });

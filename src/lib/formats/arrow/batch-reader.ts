@@ -3,12 +3,12 @@ import type { ByteSource } from '../../bytes/types';
 import { describeError } from '../../errors';
 import { copyRuns } from '../../table/copy-runs';
 import { Damage, keepDamage, parsing } from '../damage';
-import { damagedPiece, type Piece } from '../pieces';
+import { damagedPiece, joinPieces, type Piece } from '../pieces';
 import { type ArrayPlace, placeArrays } from './array-places';
 import type { BatchEntry, BatchIndex } from './batch-index';
 import { BufferReader } from './buffers';
 import { type BatchHeader, batchHeader, readMessage } from './messages';
-import { type ArraySource, readArray } from './read-array';
+import { type ArraySource, readArray, ValueTooLong } from './read-array';
 
 const CACHED_DICTIONARIES = 64;
 
@@ -31,10 +31,14 @@ export class BatchReader {
   async open(entry: BatchEntry, signal?: AbortSignal): Promise<ReadColumn> {
     const { fields } = this.#index.decoded.schema;
     const { source, places } = await this.#arrays(entry.offset, fields, entry.dictionaryCount, signal);
-    return async (position, start, end) => {
+    const read: ReadColumn = async (position, start, end) => {
       const field = fields[position]!;
       const data = await readArray(source, places[position]!, start, end).catch(keepDamage);
       if (!(data instanceof Damage)) return { start, data, faults: [] };
+      if (data instanceof ValueTooLong && end - start > 1) {
+        const middle = Math.floor((start + end) / 2);
+        return joinPieces(field, [await read(position, start, middle), await read(position, middle, end)]);
+      }
       const place = `batch ${entry.index}, column ${field.name}`;
       return damagedPiece(
         field,
@@ -43,6 +47,7 @@ export class BatchReader {
         describeError({ subject: this.#source.name, place, reason: `These rows cannot be read: ${data.message}.` }),
       );
     };
+    return read;
   }
 
   async #arrays(offset: number, fields: Field[], dictionaryCount: number, signal?: AbortSignal) {

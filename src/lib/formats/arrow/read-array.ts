@@ -1,6 +1,8 @@
 // Reads some rows of an IPC array, fetching only their bytes. Every offset and index is checked, since the code that
 // uses the array trusts them.
 import { Data, DataType, Type, type Union, UnionMode, type Vector } from 'apache-arrow';
+import { formatBytes } from '../../format';
+import { MAX_RECORD_BYTES } from '../../limits';
 import { copyRuns, toRuns } from '../../table/copy-runs';
 import { hasOffsets, nullData, offsetsClass, strideOf, valuesClass } from '../../table/null-data';
 import { Damage } from '../damage';
@@ -17,6 +19,14 @@ type ItemsClass = { new (buffer: ArrayBufferLike, offset: number, length: number
 
 /** Arrays of nulls and of runs take no bytes, so nothing else bounds what a damaged offset can ask for. */
 const MAX_ITEMS = 2 ** 28;
+
+/** The fault of one row, whose neighbours can be read without it. */
+export class ValueTooLong extends Damage {}
+
+function checkValueLength(byteCount: number): void {
+  if (byteCount <= MAX_RECORD_BYTES) return;
+  throw new ValueTooLong(`a value holds ${formatBytes(byteCount)}, and the limit is ${MAX_RECORD_BYTES / 2 ** 20} MB`);
+}
 
 function check(condition: boolean, what: string): void {
   if (!condition) throw new Damage(`${what} is out of range`);
@@ -81,6 +91,7 @@ export async function readArray(source: ArraySource, place: ArrayPlace, start: n
       stored.map((offset) => offset - first),
     );
     if (children[0]) return make(offsets, undefined, [await readArray(source, children[0], first, last)]);
+    for (let at = 0; at < length; at++) checkValueLength(stored[at + 1]! - stored[at]!);
     return make(offsets, await source.bytes(buffer + 2, first, last));
   }
   if (type.typeId === Type.Struct || type.typeId === Type.FixedSizeList) {
@@ -121,6 +132,7 @@ async function readViewed(
     const [size, buffer, start] = [words[word]!, words[word + BUFFER_WORD]!, words[word + OFFSET_WORD]!];
     check(size >= 0 && (size <= INLINE_BYTES || (buffer >= 0 && buffer < place.variadicCount)), 'a string view');
     if (size <= INLINE_BYTES) continue;
+    checkValueLength(size);
     const span = spans.get(buffer) ?? { position: spans.size, start, end: start };
     spans.set(buffer, { ...span, start: Math.min(span.start, start), end: Math.max(span.end, start + size) });
     long.push(word);

@@ -11,13 +11,16 @@ export interface TrainingWarning {
   fixes: { label: string; patch: Partial<TrainingOptions> }[];
 }
 
+/** A space and a word with a vowel, which a run of aromatic atoms such as `ccoc` is not. */
+const WORD_OF_PROSE = /^Ġ(?=.*[aeiu])[a-z]{4}/;
+
 function shortVocabulary({ tokens, options }: TrainedModel): TrainingWarning | undefined {
   if (tokens.length >= options.vocabSize) return undefined;
   const size = formatCount(tokens.length);
   const fixes: TrainingWarning['fixes'] = [{ label: `Use ${size}`, patch: { vocabSize: tokens.length } }];
   if (options.model === 'byte-bpe' && options.split !== 'none') {
     fixes.push({ label: 'Use no split', patch: { split: 'none' } });
-    if (options.split !== 'smiles') {
+    if (options.split !== 'smiles' && !tokens.some((token) => WORD_OF_PROSE.test(token))) {
       fixes.push({ label: 'Split SMILES by atom', patch: { split: 'smiles', addPrefixSpace: false } });
     }
   }

@@ -134,6 +134,29 @@ test('URLs open with ranges or without, and a CORS refusal says so and keeps wha
   await site.close();
 });
 
+test('a download of over 200 MB waits for the user, who is told its size', async ({ page }) => {
+  const content = Buffer.alloc(2100 * 100_000, `{"text":"${'x'.repeat(100_000 - 12)}"}\n`);
+  let byteCount = 0;
+  const site = await listen(({ headers }, response) => {
+    const cors = { 'Access-Control-Allow-Origin': '*', 'Access-Control-Expose-Headers': '*' };
+    const { status = 200, body = '', ...answer } = ranged(content, headers.range, cors);
+    byteCount += body.length;
+    response.writeHead(status, answer.headers).end(body);
+  });
+  await page.goto(`/?url=${site.url}/large.jsonl`);
+  await expect(cell(page, 0, 'text')).toContainText('xxx');
+  await expect(page.getByText('Counting rows needs 210 MB of this remote dataset.')).toBeVisible();
+  await button(page, 'Not now').click();
+  await expect(grid(page)).toHaveAttribute('aria-rowcount', '-1');
+  expect(byteCount).toBeLessThan(10e6);
+
+  await button(page, 'Count the rest').click();
+  await button(page, 'Download 210 MB').click();
+  await expectRowCount(page, 2100);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  await site.close();
+});
+
 test('settings of local files travel in a link and in a recipe file, and Back returns to earlier files', async ({
   page,
 }) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parquetMetadata, readOffsetIndex } from 'hyparquet';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   cellsOf,
   countingSource,
@@ -74,11 +74,12 @@ describe('page slicing', () => {
     await fc.assert(property, { seed: 3, numRuns: 40 });
   });
 
+  const [pageCount, perPage] = [300, 10_000];
+  const pages = Array.from({ length: pageCount }, (_, at) =>
+    plainPage(perPage, new Uint8Array(new Int32Array(perPage).fill(at).buffer)),
+  );
+
   test('the first rows of a large row group without an index cost a small part of it', async () => {
-    const [pageCount, perPage] = [300, 10_000];
-    const pages = Array.from({ length: pageCount }, (_, at) =>
-      plainPage(perPage, new Uint8Array(new Int32Array(perPage).fill(at).buffer)),
-    );
     const source = countingSource('a.parquet', intFile(REPETITION.required, pageCount * perPage, pages));
     const table = await openParquetFile(source);
     expect(cellsOf((await table.take([0, 1])).batch)).toEqual({ n: ['0', '0'] });
@@ -89,6 +90,14 @@ describe('page slicing', () => {
     expect(cellsOf((await table.take([1_234_567])).batch)).toEqual({ n: ['123'] });
     expect(source.byteCount, 'the walk is kept').toBe(pages[123]!.length);
     expect(table.partitions().length).toBeGreaterThan(2);
+  });
+
+  test('over HTTP, the walk to its last row reads ahead, and takes few requests', async () => {
+    const source = countingSource('a.parquet', intFile(REPETITION.required, pageCount * perPage, pages));
+    const read = vi.fn<typeof source.read>((start, end) => source.read(start, end));
+    const table = await openParquetFile({ ...source, read, descriptor: { kind: 'url', name: 'a.parquet', url: '' } });
+    expect(cellsOf((await table.take([pageCount * perPage - 1])).batch)).toEqual({ n: ['299'] });
+    expect(read.mock.calls.length).toBeLessThan(pageCount / 10);
   });
 
   test('a cancelled read leaves the others, and the next one, to finish', async () => {

@@ -89,6 +89,36 @@ describe.each([1, 2, 3])('BPE with seed %i equals a naive encoder', (seed) => {
     );
   });
 
+  test.each([true, false])('on wide characters that few merges join, with ignore_merges %s', async (ignore_merges) => {
+    const random = seededRandom(seed);
+    const text = (count: number) =>
+      Array.from({ length: count }, () => random.pick(Array.from('あいア中文丫é🙂a'))).join('');
+    const tokens = new Set(Object.keys(byteBpeModel().vocab).filter(({ length }) => length === 1));
+    const merges: [string, string][] = [];
+    // As in real vocabularies, tokens start and end inside characters.
+    while (merges.length < 60) {
+      const parts = naiveBpe({ vocab: Object.fromEntries(Array.from(tokens, (token, id) => [token, id])), merges });
+      const spelled = parts(Array.from(spellBytes(text(3)))).map((id) => Array.from(tokens)[id!]!);
+      const at = random.below(spelled.length);
+      if (at === 0) continue;
+      merges.push([spelled[at - 1]!, spelled[at]!]);
+      tokens.add(spelled[at - 1]! + spelled[at]!);
+    }
+    // No merge makes these, so they are tokens only where they are a whole word.
+    const unreached = [1, 1, 1, 2, 2, 2, 2, 2, 8, 8].map(text);
+    for (const word of unreached) tokens.add(spellBytes(word));
+    const vocab = Object.fromEntries(Array.from(tokens, (token, id) => [token, id]));
+    const model = { ...byteBpeModel({ ignore_merges }), vocab, merges };
+    const tokenizer = await openTokenizer(jsonSource({ model, pre_tokenizer: byteLevel(false) }));
+    const encodeWord = naiveBpe(model);
+    const words = [...unreached, ...Array.from({ length: 1500 }, () => text(1 + random.below(12))), ...unreached];
+    expect(words.map((word) => fastIds(tokenizer, word))).toEqual(
+      words
+        .map(spellBytes)
+        .map((word) => (ignore_merges && word in vocab ? [vocab[word]] : encodeWord(Array.from(word)))),
+    );
+  });
+
   test('on characters, with byte fallback and no split', async () => {
     const model = bpeModel({ byte_fallback: true }, { seed, spell: spellSpaces }, BYTE_TOKENS);
     const tokenizer = await openTokenizer(jsonSource({ model }));

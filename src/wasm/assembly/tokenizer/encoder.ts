@@ -4,7 +4,7 @@ import { List } from '../core/list';
 import { Model, tokens } from './models/model';
 import { Sink } from './step';
 import { Pieces, Text } from './text';
-import { INLINE_IDS, MAX_CACHED_BYTES, MAX_SHORT_BYTES, WordCache } from './word-cache';
+import { MAX_CACHED_BYTES, MAX_SHORT_BYTES, WordCache } from './word-cache';
 
 /** Turns words into ids, through the cache. */
 @final
@@ -27,50 +27,20 @@ export class IdEncoder extends Sink {
   private encodeSpans(spans: List<i32>, mayCut: bool): void {
     const cache = this.cache;
     const ids = tokens.ids;
-    const spanCount = spans.length;
-    for (let index = 0; index < spanCount; index += 2) {
+    for (let index = 0; (index = cache.copyCommon(spans, index, ids)) < spans.length; index += 2) {
       const start = spans.at(index);
       const end = spans.at(index + 1);
-      if (end - start > MAX_SHORT_BYTES) {
-        this.encodeLong(start, end, mayCut);
-        continue;
-      }
-      const key = WordCache.shortKey(start, end - start);
-      const entry = cache.find(key);
-      if (!entry) {
-        this.encodeNew(key, start, end);
-      } else if (entry.count <= INLINE_IDS) {
-        ids.reserve(INLINE_IDS);
-        v128.store(ids.end, entry.inlineIds);
-        ids.length += entry.count;
-      } else {
-        ids.append(entry.first, entry.count);
+      if (mayCut && end - start > MAX_SHORT_BYTES) {
+        this.model.cut(start, end, this.parts);
+        this.encodeSpans(this.parts, false);
+      } else if (end - start > MAX_CACHED_BYTES) {
+        this.model.encode(start, end);
+      } else if (!cache.copy(start, end, ids)) {
+        const first = ids.length;
+        this.model.encode(start, end);
+        cache.remember(start, end, ids.addressOf(first), ids.length - first);
       }
     }
-  }
-
-  private encodeLong(start: i32, end: i32, mayCut: bool): void {
-    if (mayCut) {
-      this.model.cut(start, end, this.parts);
-      this.encodeSpans(this.parts, false);
-      return;
-    }
-    if (end - start > MAX_CACHED_BYTES) {
-      this.model.encode(start, end);
-      return;
-    }
-    const key = WordCache.longKey(start, end);
-    const entry = this.cache.find(key);
-    if (!entry) this.encodeNew(key, start, end);
-    else if (entry.spells(start, end)) tokens.ids.append(entry.first, entry.count);
-    else this.model.encode(start, end);
-  }
-
-  private encodeNew(key: v128, start: i32, end: i32): void {
-    const ids = tokens.ids;
-    const first = ids.length;
-    this.model.encode(start, end);
-    this.cache.remember(key, start, end, ids.addressOf(first), ids.length - first);
   }
 }
 

@@ -1,14 +1,19 @@
 import { List, Records } from '../core/list';
 import { Bytes } from '../core/memory';
 
-/** A word up to this long is its own key; the key's last byte holds the length. */
+/** A word up to this long is its own key, in two halves. The key's last byte holds the length. */
 export const MAX_SHORT_BYTES = 15;
 /** Longer words hardly ever repeat. */
 export const MAX_CACHED_BYTES = 256;
-export const INLINE_IDS = 3;
+const INLINE_IDS = 3;
+const HALF_BYTES = 8;
+const LENGTH_SHIFT: u64 = 56;
 /** In place of a length, this marks a key that is the hash of a longer word. */
-const LONG_TAG: i8 = -1;
-const LENGTH_LANE: u8 = 15;
+const LONG_TAG: u64 = 0xff;
+const ID_BYTES = 4;
+const SPAN_BYTES = 8;
+/** Room for the ids of this many words is made at once. */
+const MAX_RUN_WORDS = 1024;
 
 // At most 2 MiB of index, 10 MiB of entries and 8 MiB of overflow. When one fills up, the cache starts again.
 const INDEX_BITS = 19;
@@ -16,22 +21,43 @@ const INDEX_MASK = (1 << INDEX_BITS) - 1;
 const MAX_WORDS = 5 << (INDEX_BITS - 3);
 const OVERFLOW_CAPACITY = 2 << 20;
 
+/** 16 bytes of ones and 16 of zeros. Read from `length` bytes before the middle, they mask a word of that length. */
+const MASK_MIDDLE = i32(memory.data(4 * HALF_BYTES)) + 2 * HALF_BYTES;
+memory.fill(MASK_MIDDLE - 2 * HALF_BYTES, 0xff, 2 * HALF_BYTES);
+
+class Key {
+  @inline static low(start: i32, length: i32): u64 {
+    return load<u64>(start) & load<u64>(MASK_MIDDLE - length);
+  }
+
+  @inline static high(start: i32, length: i32): u64 {
+    const bytes = load<u64>(start, HALF_BYTES) & load<u64>(MASK_MIDDLE - length, HALF_BYTES);
+    return bytes | (u64(length) << LENGTH_SHIFT);
+  }
+
+  /** The low bits pick the slot. */
+  @inline static hash(low: u64, high: u64): i32 {
+    return rotl<i32>(i32(Bytes.mix(low ^ rotl<u64>(Bytes.mix(high), 32)) >> 32), INDEX_BITS);
+  }
+}
+
 /** Half a cache line, which for most words holds all that encoding needs. */
 @unmanaged
-export class Entry {
-  key: v128;
+class Entry {
+  low: u64;
+  high: u64;
   /** The first id; or, for a long word or many ids, the address of the ids, which a long word's bytes follow. */
   first: i32;
   second: i32;
   third: i32;
   count: i32;
 
-  @inline get inlineIds(): v128 {
-    return v128.load(changetype<usize>(this), offsetof<Entry>('first'));
+  @inline get inlineIds(): i32 {
+    return changetype<i32>(this) + i32(offsetof<Entry>('first'));
   }
 
-  @inline spells(start: i32, end: i32): bool {
-    return Bytes.equal(this.first + this.count * i32(sizeof<i32>()), start, end - start);
+  @inline has(low: u64, high: u64): bool {
+    return ((this.low ^ low) | (this.high ^ high)) == 0;
   }
 }
 
@@ -45,56 +71,82 @@ export class WordCache {
   private entries: Records<Entry> = new Records<Entry>().ensure(MAX_WORDS + 1);
   private overflow: List<i32> = new List<i32>().reset(OVERFLOW_CAPACITY).reset(0);
   private wordCount: i32 = 0;
+  // The key that `copy` last looked for.
+  private low: u64 = 0;
+  private high: u64 = 0;
 
   constructor() {
     // Writing the index now saves a second page fault on each page that would be read first.
     this.clear();
+    // An empty slot leads to entry 0, which must match no word.
+    this.entries.at(0).high = u64.MAX_VALUE;
   }
 
-  @inline static shortKey(start: i32, length: i32): v128 {
-    const inside = i8x16.lt_s(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(i8(length)));
-    return i8x16.replace_lane(v128.and(v128.load(start), inside), LENGTH_LANE, i8(length));
+  /**
+   * Adds the ids of the words from `spans[first]` on, while each is short, lies in its first slot and has few ids.
+   * Returns the index where it stopped. It calls nothing, so that all it needs stays in registers.
+   */
+  copyCommon(spans: List<i32>, first: i32, ids: List<i32>): i32 {
+    ids.reserve(MAX_RUN_WORDS * INLINE_IDS);
+    const slots = this.index.data;
+    const entries = changetype<i32>(this.entries.at(0));
+    const spansEnd = spans.addressOf(min(spans.length, first + 2 * MAX_RUN_WORDS));
+    let output = ids.end;
+    let span = spans.addressOf(first);
+    for (; span < spansEnd; span += SPAN_BYTES) {
+      const start = load<i32>(span);
+      const length = load<i32>(span, SPAN_BYTES / 2) - start;
+      if (length > MAX_SHORT_BYTES) break;
+      const low = Key.low(start, length);
+      const high = Key.high(start, length);
+      const slot = load<i32>(slots + (Key.hash(low, high) & INDEX_MASK) * i32(sizeof<i32>()));
+      const entry = changetype<Entry>(entries + (slot & INDEX_MASK) * i32(offsetof<Entry>()));
+      const count = entry.count;
+      if (!entry.has(low, high) || count > INLINE_IDS) break;
+      v128.store(output, v128.load(entry.inlineIds));
+      output += count * ID_BYTES;
+    }
+    ids.length = (output - ids.data) >> alignof<i32>();
+    return (span - spans.data) >> alignof<i32>();
   }
 
-  @inline static longKey(start: i32, end: i32): v128 {
-    const hashAndLength = i64x2.replace_lane(i64x2.splat(Bytes.hash(start, end)), 1, end - start);
-    return i8x16.replace_lane(hashAndLength, LENGTH_LANE, LONG_TAG);
-  }
-
-  /** The low bits pick the slot. */
-  @inline private static hash(key: v128): i32 {
-    const folded = u64(i64x2.extract_lane(key, 0)) ^ rotl<u64>(Bytes.mix(i64x2.extract_lane(key, 1)), 32);
-    return rotl<i32>(i32(Bytes.mix(folded) >> 32), INDEX_BITS);
-  }
-
-  @inline find(key: v128): Entry | null {
-    const hash = WordCache.hash(key);
+  /** Adds the ids of any word of up to `MAX_CACHED_BYTES`, or gives false if it is new. */
+  @inline copy(start: i32, end: i32, ids: List<i32>): bool {
+    const length = end - start;
+    const isShort = length <= MAX_SHORT_BYTES;
+    const low = (this.low = isShort ? Key.low(start, length) : Bytes.hash(start, end));
+    const high = (this.high = isShort ? Key.high(start, length) : u64(length) | (LONG_TAG << LENGTH_SHIFT));
+    const hash = Key.hash(low, high);
     for (let at = hash, slot = this.index.at(at & INDEX_MASK); slot != 0; slot = this.index.at(++at & INDEX_MASK)) {
       if (((slot ^ hash) & ~INDEX_MASK) != 0) continue;
       const entry = this.entries.at(slot & INDEX_MASK);
-      if (!v128.any_true(v128.xor(entry.key, key))) return entry;
+      if (!entry.has(low, high)) continue;
+      if (!isShort && !Bytes.equal(entry.first + entry.count * ID_BYTES, start, length)) continue;
+      ids.append(isShort && entry.count <= INLINE_IDS ? entry.inlineIds : entry.first, entry.count);
+      return true;
     }
-    return null;
+    return false;
   }
 
-  /** Adds a word that `find` did not find, with the `count` ids at the address `ids`. */
-  remember(key: v128, start: i32, end: i32, ids: i32, count: i32): void {
+  /** Keeps the word that `copy` has just found new, with the `count` ids at the address `ids`. */
+  remember(start: i32, end: i32, ids: i32, count: i32): void {
     const overflow = this.overflow;
     const spellingCount = end - start > MAX_SHORT_BYTES ? (end - start + 3) >> 2 : 0;
     if (this.wordCount == MAX_WORDS || overflow.length + count + spellingCount > OVERFLOW_CAPACITY) this.clear();
 
     const entry = this.entries.at(++this.wordCount);
     if (count <= INLINE_IDS && spellingCount == 0) {
-      v128.store(changetype<usize>(entry), v128.load(ids), offsetof<Entry>('first'));
+      v128.store(entry.inlineIds, v128.load(ids));
     } else {
       entry.first = overflow.end;
       overflow.append(ids, count);
       overflow.append(start, spellingCount);
     }
-    entry.key = key;
+    entry.low = this.low;
+    entry.high = this.high;
     entry.count = count;
 
-    const hash = WordCache.hash(key);
+    const hash = Key.hash(entry.low, entry.high);
     let at = hash;
     while (this.index.at(at & INDEX_MASK) != 0) at++;
     this.index.put(at & INDEX_MASK, (hash & ~INDEX_MASK) | this.wordCount);

@@ -26,19 +26,8 @@ export abstract class Bpe extends Model {
     super(basics);
   }
 
-  /** Cuts wherever no merge could join the two sides. This is what makes a whole line of Gemma's cacheable. */
   cut(start: i32, end: i32, parts: List<i32>): void {
-    const joins = this.merges.joins;
-    parts.reset(2 * (end - start) + 2).put(0, start);
-    let count = 1;
-    for (let at = start + 1; at < end; at++) {
-      // Writing always and counting sometimes avoids a branch that no processor could predict.
-      parts.put(count, at);
-      parts.put(count + 1, at);
-      count += 2 - 2 * i32(joins.at(i32(load<u16>(at - 1))));
-    }
-    parts.put(count, end);
-    parts.length = count + 1;
+    this.merges.seams.cut(start, end, parts);
   }
 
   @inline protected setPart(index: i32, id: i32, start: i32): void {

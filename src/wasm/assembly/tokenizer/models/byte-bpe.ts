@@ -1,15 +1,16 @@
 import { ModelFlag } from '../../../tokenizer/codes';
+import { HashFilter } from '../../core/hash-filter';
 import { List } from '../../core/list';
 import { Bytes, NONE } from '../../core/memory';
 import { ABSENT, PairTable } from '../../core/pair-table';
 import { Utf8 } from '../../core/utf8';
-import { byteOfChar, charOfByte } from '../byte-level';
+import { charOfByte, readSpelling } from '../byte-level';
 import { Text } from '../text';
 import { Bpe } from './bpe';
 import { Merges } from './merges';
 import { ModelBasics } from './model';
 
-const UNREACHED_HASH_BITS = 15;
+const UNREACHED_HASH_BITS = 19;
 
 /** Byte-level BPE whose vocabulary has all 256 bytes. It works on the bytes themselves, and skips their respelling. */
 @final
@@ -18,12 +19,12 @@ export class ByteBpe extends Bpe {
   /** By two bytes, read as one little-endian number. A word's first pairs need no hashing. */
   private firstRanks: List<i32> = new List<i32>();
   private spelling: Text = new Text();
-  /** With `ignore_merges`, by a hash of its bytes: whether a word may be a token that merging does not arrive at. */
-  private unreached: List<bool> = new List<bool>().reset(1 << UNREACHED_HASH_BITS);
+  /** With `ignore_merges`: the tokens that merging does not arrive at, by the hash of their bytes. */
+  private unreached: HashFilter = new HashFilter(UNREACHED_HASH_BITS);
 
   constructor(basics: ModelBasics, merges: Merges) {
     super(basics, merges);
-    this.canCut = !basics.has(ModelFlag.IgnoreMerges);
+    this.canCut = true;
     const spelling = this.spelling;
     for (let byte = 0; byte < 256; byte++) {
       spelling.clear(false);
@@ -37,14 +38,24 @@ export class ByteBpe extends Bpe {
   }
 
   encode(start: i32, end: i32): void {
-    const mayBeWhole = this.basics.has(ModelFlag.IgnoreMerges) && this.unreached.at(ByteBpe.hash(start, end));
-    if (mayBeWhole && this.pushIfToken(start, end)) return;
+    if (this.mayBeUnreached(start, end) && this.pushIfToken(start, end)) return;
     this.mergeBytes(start, end, 1);
     this.pushParts(end - start);
   }
 
-  @inline private static hash(start: i32, end: i32): i32 {
-    return i32(Bytes.hash(start, end) >> (64 - UNREACHED_HASH_BITS));
+  /** Only a whole word is looked up, so it is not cut if that could lose such a token, or make one. */
+  cut(start: i32, end: i32, parts: List<i32>): void {
+    super.cut(start, end, parts);
+    if (!this.basics.has(ModelFlag.IgnoreMerges)) return;
+    let staysWhole = this.mayBeUnreached(start, end);
+    for (let index = 0; index < parts.length && !staysWhole; index += 2) {
+      staysWhole = this.mayBeUnreached(parts.at(index), parts.at(index + 1));
+    }
+    if (staysWhole) parts.reset(0).pushPair(start, end);
+  }
+
+  @inline private mayBeUnreached(start: i32, end: i32): bool {
+    return this.basics.has(ModelFlag.IgnoreMerges) && this.unreached.mayHave(Bytes.hash(start, end));
   }
 
   private mergeBytes(start: i32, end: i32, fewest: i32): void {
@@ -71,26 +82,15 @@ export class ByteBpe extends Bpe {
     const used = new PairTable(tokens.count);
     const word = new List<u8>();
     for (let index = 0; index < tokens.count; index++) {
-      if (!ByteBpe.readBytes(tokens.start(index), tokens.end(index), word) || word.length < 2) continue;
+      if (!readSpelling(tokens.start(index), tokens.end(index), word.reset(0)) || word.length < 2) continue;
       this.mergeBytes(word.data, word.end, 2);
       const left = this.parts.at(0);
       const right = this.parts.at(left.next);
       const rank = right.next == word.length ? this.merges.ranks.get(left.id, right.id) : ABSENT;
       if (rank != ABSENT) used.set(left.id, right.id, rank);
-      else this.unreached.put(ByteBpe.hash(word.data, word.end), true);
+      else this.unreached.add(Bytes.hash(word.data, word.end));
     }
     this.merges.ranks = used;
-  }
-
-  /** Whether the spelling stands for bytes, which are then in `word`. */
-  private static readBytes(start: i32, end: i32, word: List<u8>): bool {
-    word.reset(0);
-    for (let at = start; at < end; at = Utf8.next(at)) {
-      const char = Utf8.decode(at);
-      if (char >= byteOfChar.length || charOfByte.at(byteOfChar.at(char)) != char) return false;
-      word.push(u8(byteOfChar.at(char)));
-    }
-    return true;
   }
 
   private pushIfToken(start: i32, end: i32): bool {

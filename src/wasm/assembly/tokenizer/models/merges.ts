@@ -2,12 +2,12 @@ import { List, Strings } from '../../core/list';
 import { NONE } from '../../core/memory';
 import { ABSENT, PairTable } from '../../core/pair-table';
 import { Utf8 } from '../../core/utf8';
-import { byteOfChar } from '../byte-level';
+import { readSpelling } from '../byte-level';
+import { Seams } from './seams';
 import { Vocabulary } from './vocabulary';
 
 /** In place of a merged id, this says that several tokens share the rank. */
 const TIED = -2;
-const BYTE_PAIRS = 1 << 16;
 
 /** Which pairs of tokens merge, in what order, and into what. */
 @final
@@ -15,8 +15,8 @@ export class Merges {
   ranks: PairTable = new PairTable(0);
   private mergedIds: List<i32> = new List<i32>();
   private tiedIds: PairTable = new PairTable(0);
-  /** By two adjacent bytes, read as one little-endian number: whether any merge joins tokens between them. */
-  joins: List<bool> = new List<bool>().reset(BYTE_PAIRS);
+  seams: Seams = new Seams();
+  private seamBytes: List<u8> = new List<u8>();
   /** Whether a token that stands for other text than its spelling takes part in a merge. */
   usesStandIns: bool = false;
 
@@ -24,8 +24,7 @@ export class Merges {
     private vocabulary: Vocabulary,
     private isByteLevel: bool,
   ) {
-    // A character of a character-level model is never cut.
-    if (!isByteLevel) memory.fill(this.joins.addressOf(0x80 << 8), 1, 0x40 << 8);
+    if (!isByteLevel) this.seams.keepCharsWhole();
   }
 
   @inline mergedId(rank: i32, left: i32, right: i32): i32 {
@@ -62,7 +61,7 @@ export class Merges {
       if (left == NONE || right == NONE || merged == NONE) return rank;
       this.ranks.set(left, right, rank);
       this.mergedIds.put(rank, merged);
-      if (start < middle && middle < end) this.noteJoin(middle);
+      if (start < middle && middle < end) this.noteSeam(start, middle, end);
       if (standIns.at(left) || standIns.at(right)) this.usesStandIns = true;
     }
     return NONE;
@@ -90,7 +89,7 @@ export class Merges {
         if (right == NONE) continue;
         pairs.pushPair(left, right);
         results.push(id);
-        this.noteJoin(middle);
+        this.noteSeam(start, middle, end);
       }
     }
 
@@ -108,14 +107,14 @@ export class Merges {
     }
   }
 
-  private noteJoin(middle: i32): void {
+  private noteSeam(start: i32, middle: i32, end: i32): void {
     if (!this.isByteLevel) {
-      this.joins.put(i32(load<u16>(middle - 1)), true);
+      this.seams.add(start, middle, end);
       return;
     }
-    const before = Utf8.decode(Utf8.previous(middle));
-    const after = Utf8.decode(middle);
-    if (max(before, after) < byteOfChar.length)
-      this.joins.put(byteOfChar.at(before) | (byteOfChar.at(after) << 8), true);
+    const bytes = this.seamBytes.reset(0);
+    if (!readSpelling(start, middle, bytes)) return;
+    const leftBytes = bytes.length;
+    if (readSpelling(middle, end, bytes)) this.seams.add(bytes.data, bytes.data + leftBytes, bytes.end);
   }
 }

@@ -25,7 +25,7 @@ export class SentencePieceBpe extends Bpe {
   /** A user-defined piece is made by no merge, so the cuts have to be kept out of it. */
   protect(userDefinedBytes: List<u8>): void {
     for (let at = userDefinedBytes.data; at + 1 < userDefinedBytes.end; at++) {
-      this.merges.joins.put(i32(load<u16>(at)), true);
+      this.merges.seams.add(at, at + 1, at + 2);
     }
   }
 

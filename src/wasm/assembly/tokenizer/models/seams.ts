@@ -1,0 +1,68 @@
+import { HashFilter } from '../../core/hash-filter';
+import { List } from '../../core/list';
+import { Bytes } from '../../core/memory';
+import { Utf8 } from '../../core/utf8';
+
+/** How many bytes on each side of a seam are kept: one character of Chinese, Japanese, Korean or Thai. */
+const SIDE_BYTES = 3;
+/** From this byte up, it starts a character of three bytes or more. */
+const FIRST_WIDE_LEAD = 0xe0;
+const BYTE_PAIRS = 1 << 16;
+const FILTER_BITS = 20;
+
+/**
+ * The places where some merge joins two tokens, by the bytes around them. Anywhere else, a word can be cut into parts
+ * that give the same ids one by one, and that repeat far more than a line of Gemma's or a sentence of Chinese does.
+ */
+@final
+export class Seams {
+  /** By the two bytes that meet, read as one little-endian number: a bit for each shape that such a seam has. */
+  private shapes: List<u16> = new List<u16>().reset(BYTE_PAIRS);
+  /** Two bytes say little about two wide characters, so the seams before one are kept with their sides. */
+  private wide: HashFilter = new HashFilter(FILTER_BITS);
+
+  /** Notes that the bytes from `start` to `middle` can be joined to those from there to `end`. */
+  add(start: i32, middle: i32, end: i32): void {
+    const shape = (min(middle - start, SIDE_BYTES) - 1) * SIDE_BYTES + min(end - middle, SIDE_BYTES) - 1;
+    const pair = i32(load<u16>(middle - 1));
+    this.shapes.put(pair, u16(i32(this.shapes.at(pair)) | (1 << shape)));
+    if (Utf8.byte(middle) >= FIRST_WIDE_LEAD) this.wide.add(Seams.hash(middle, shape));
+  }
+
+  /** Keeps cuts away from every continuation byte. */
+  keepCharsWhole(): void {
+    for (let pair = 0x80 << 8; pair < 0xc0 << 8; pair++) this.shapes.put(pair, 1);
+  }
+
+  /** Lists the start and the end of each part of the word. */
+  cut(start: i32, end: i32, parts: List<i32>): void {
+    const shapesByPair = this.shapes;
+    parts.reset(2 * (end - start) + 2).put(0, start);
+    let count = 1;
+    for (let at = start + 1; at < end; at++) {
+      const pair = i32(load<u16>(at - 1));
+      const shapes = i32(shapesByPair.at(pair));
+      const joins = pair >> 8 < FIRST_WIDE_LEAD ? shapes != 0 : this.joinsWide(at, shapes);
+      // Writing always and counting sometimes avoids a branch that no processor could predict.
+      parts.put(count, at);
+      parts.put(count + 1, at);
+      count += 2 - 2 * i32(joins);
+    }
+    parts.put(count, end);
+    parts.length = count + 1;
+  }
+
+  /** A side may reach past the word. That can only find a seam too many. */
+  @inline private joinsWide(at: i32, shapes: i32): bool {
+    let found = 0;
+    for (let rest = shapes; rest != 0; rest &= rest - 1) found |= i32(this.wide.mayHave(Seams.hash(at, ctz(rest))));
+    return found != 0;
+  }
+
+  /** A shape gives the length of each side. */
+  @inline private static hash(middle: i32, shape: i32): u64 {
+    const leftBytes = i32(u32(shape) / SIDE_BYTES) + 1;
+    const rightBytes = i32(u32(shape) % SIDE_BYTES) + 1;
+    return Bytes.mix((Bytes.head(middle - leftBytes, leftBytes + rightBytes) << 8) | u64(shape));
+  }
+}

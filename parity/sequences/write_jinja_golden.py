@@ -1,6 +1,7 @@
 """Writes what Jinja, set up as in transformers, makes of the constructs on which JavaScript differs from Python."""
 
 import json
+import random
 from pathlib import Path
 
 from transformers.utils.chat_template_utils import _compile_jinja_template
@@ -46,7 +47,27 @@ STATEMENTS = [
     "{% set ns = namespace(n=0) %}{% for k, v in d.people[0].items() %}{% set ns.n = ns.n + 1 %}{% endfor %}{{ ns.n }}",
     "{% macro m(a, b=a) %}{{ a }}{{ b }}{{ caller(1) }}{% endmacro %}{% call(x) m(2) %}<{{ x }}>{% endcall %}",
     "{% filter upper %}a{% endfilter %}{% set s %} b {% endset %}{{ s }}\r\n  {% if true %}\r\nc\n  {% endif %}\n",
+    "{-a-}\n  {- 100%}\n#}\nb{{ 'x-}\n  {% y %}\n' }}{{ {'a': {'b': '}}'}} }}",
+    "{% raw %}{{ d }}{% generation %}{# kept #}{% endraw %}{# {% if #}",
 ]
+
+TEXTS = ["", "a", " ", "\n", "\n ", " \n\t", "b\n\n", "\r\n", "\x0c", "\xa0", "\ufeff", "\u2028 ", "-}\n"]
+
+
+def white_space_template(rng: random.Random) -> str:
+    """Every kind of tag, with any signs, among white space."""
+
+    def tag(opening: str, content: str, closing: str, last_signs: str = "-+") -> str:
+        first, last = rng.choice(["", "", "-", "+"]), rng.choice(["", "", *last_signs])
+        return f"{rng.choice(TEXTS)}{opening}{first} {content} {last}{closing}{rng.choice(TEXTS)}"
+
+    parts = [
+        tag("{%", "if true", "%}") + tag("{%", "endif", "%}"),
+        tag("{%", "raw", "%}", "-") + tag("{%", "endraw", "%}"),
+        tag("{{", "1", "}}", "-"),
+        tag("{#", "c", "#}"),
+    ]
+    return "".join(rng.sample(parts, 3))
 
 
 def render(template: str) -> str | None:
@@ -58,5 +79,6 @@ def render(template: str) -> str | None:
 
 if __name__ == "__main__":
     templates = [f"{{{{ {line} }}}}" for line in EXPRESSIONS.strip().splitlines()] + STATEMENTS
+    templates += [white_space_template(random.Random(seed)) for seed in range(80)]
     cases = [{"template": template, "text": render(template)} for template in templates]
     GOLDEN.write_text(json.dumps({"data": DATA, "cases": cases}, indent=2) + "\n", encoding="utf-8")

@@ -20,6 +20,15 @@ test('generation tags keep their place and their white space control', () => {
 });
 
 test.each([
+  ['a\n{{ d', 'the tag that starts on line 2'],
+  ["{% if '%}'", 'the tag that starts on line 1'],
+  ['\n\n{# a', 'the comment that starts on line 3'],
+  ['{% raw %}a', 'the raw block that starts on line 1'],
+])('names what %j leaves open', (template, what) => {
+  expect(() => parseTemplate(template)).toThrow(`${what} is not closed`);
+});
+
+test.each([
   '{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}',
   '{% for a in range(100000) %}{% for b in range(100000) %}{% endfor %}{% endfor %}',
 ])('stops %s', (template) => {

@@ -13,7 +13,7 @@ import {
 } from './values';
 
 /** Python's white space: unlike JavaScript's, it has U+001C to U+001F and U+0085, and lacks U+FEFF. */
-const SPACE = '\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
+export const SPACE = '\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
 const IS_SPACE = new RegExp(`[${SPACE}]`);
 const WORD = new RegExp(`[^${SPACE}]+`, 'g');
 // oxlint-disable-next-line no-control-regex -- Python ends lines at these too.

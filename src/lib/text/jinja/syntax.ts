@@ -1,4 +1,5 @@
 import { parse, tokenize } from '@huggingface/jinja';
+import { type Part, splitTags } from './tags';
 
 // The syntax tree of `@huggingface/jinja`, whose own node types are neither exported nor a tagged union.
 
@@ -59,9 +60,15 @@ export type Statement =
 
 /** The parser drops `{% generation %}` tags, so they reach it as a filter block of this name. */
 export const GENERATION_FILTER = 'generation';
-const GENERATION_TAG = /(\{%-?\s*)(end)?generation(\s*-?%\})/g;
+const GENERATION_TAGS = new Map([
+  ['generation', `filter ${GENERATION_FILTER}`],
+  ['endgeneration', 'endfilter'],
+]);
 
-export const hasGenerationTags = (source: string): boolean => source.search(GENERATION_TAG) >= 0;
+export const hasGenerationTags = (template: string): boolean =>
+  Array.from(splitTags(template)).some(
+    ({ kind, source }) => kind === 'statement' && GENERATION_TAGS.has(source.trim()),
+  );
 
 /** The parser has no tests with an argument, so `x is not sameas y` reaches it as `x | is('sameas', true, y)`. */
 export const TEST_FILTER = 'is';
@@ -95,12 +102,11 @@ function withTestsAsFilters(tokens: Token[]): Token[] {
   return tokens;
 }
 
-export function parseTemplate(source: string): Statement[] {
-  const prepared = source
-    .replaceAll(/\r\n?/g, '\n')
-    .replace(
-      GENERATION_TAG,
-      (_, open, end, close) => `${open}${end ? 'endfilter' : `filter ${GENERATION_FILTER}`}${close}`,
-    );
-  return parse(withTestsAsFilters(tokenize(prepared, { lstrip_blocks: true, trim_blocks: true }))).body as Statement[];
+function tokensOf({ kind, source }: Part): Token[] {
+  if (kind === 'text') return source === '' ? [] : [{ type: 'Text', value: source }];
+  return tokenize(kind === 'expression' ? `{{ ${source} }}` : `{% ${GENERATION_TAGS.get(source.trim()) ?? source} %}`);
+}
+
+export function parseTemplate(template: string): Statement[] {
+  return parse(withTestsAsFilters(Array.from(splitTags(template)).flatMap(tokensOf))).body as Statement[];
 }

@@ -13,8 +13,12 @@ export type SampleParts = Map<string, ZipEntry>;
 
 const SHELL = 'sample.json';
 const METADATA = 'metadata.json';
-/** A chunk is named for the index of its first item. Other names in these folders are indexes for viewers. */
+const VIEWER_INDEXES = ['skeleton.json', 'events/stats.json', 'events/uuids.json'];
+/** A chunk is named for the index of its first item. */
 const CHUNK = /^(messages|events|calls|attachments)\/(\d+)\.json$/;
+
+export const isPartName = (path: string): boolean =>
+  CHUNK.test(path) || [SHELL, METADATA, ...VIEWER_INDEXES].includes(path);
 
 /** The parts that `joinChunks` needs. */
 export function wantedParts(parts: SampleParts, events: boolean): SampleParts {

@@ -198,6 +198,37 @@ describe('a damaged sample is one marked row', () => {
   });
 });
 
+describe('a name that is damaged in the zip’s directory', () => {
+  const entries = logEntries(three);
+  delete entries['samples/3_epoch_1.json'];
+  entries['samples/3_epoch_1/sample.json'] = { id: 3, epoch: 1, input: 'Question 3' };
+  entries['samples/3_epoch_1/metadata.json'] = { topic: 'kept' };
+  const whole = zipOf('run.eval', entries);
+  function renamed(name: string, damaged: string) {
+    const content = Buffer.from(whole.content);
+    content.write(damaged, content.lastIndexOf(name));
+    return { ...whole, content };
+  }
+
+  test.each([
+    ['samples/2_epoch_1.json', 'sbmples/2_epoch_1.json'],
+    ['samples/2_epoch_1.json', 'samples/2_epoch_1.jso/'],
+    ['samples/2_epoch_1.json', 'samples/1_epoch_1.json'],
+    ['samples/1_epoch_1.json', 'samples/2_epoch_1.json'],
+    ['samples/3_epoch_1/metadata.json', 'samples/3_epoch_1/metbdata.json'],
+    ['header.json', 'heades.json'],
+  ])('loses nothing: %s as %s', async (name, damaged) => {
+    const { table, rows } = await openLogs(renamed(name, damaged));
+    expect(rows).toEqual((await openLogs(whole)).rows);
+    expect(table.status().warnings).toEqual([expect.stringContaining(`${name} as ${damaged}`)]);
+  });
+
+  test('marks the row, where it became the name of a sample that is not there', async () => {
+    const { faults } = await openLogs(renamed('samples/2_epoch_1.json', 'samples/7_epoch_1.json'));
+    expect(faults).toEqual([{ rowId: 2, message: expect.stringContaining('zip header is damaged') }]);
+  });
+});
+
 describe('a file that is no whole log says so', () => {
   const { content } = evalLog('run.eval', three);
   const json = jsonOf(three);

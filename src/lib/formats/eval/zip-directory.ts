@@ -4,6 +4,8 @@ import { AppError, errorDetails, isAbort } from '../../errors';
 
 export interface ZipEntry {
   name: string;
+  /** As stored, to compare with the copy in its local header. */
+  rawName: Uint8Array;
   /** Where its local header starts. */
   byteOffset: number;
   storedBytes: number;
@@ -27,18 +29,16 @@ class SourceReader extends Reader<ByteSource> {
   }
 }
 
-/**
- * The entries of the central directory by name. Inspect appends a new entry instead of replacing one, so the last of a
- * name wins, and bytes that the directory does not point to are dead.
- */
-export async function readZipDirectory(source: ByteSource, signal?: AbortSignal): Promise<Map<string, ZipEntry>> {
-  const entries = new Map<string, ZipEntry>();
+/** The entries of the central directory, in its order. Bytes that it does not point to are dead. */
+export async function readZipDirectory(source: ByteSource, signal?: AbortSignal): Promise<ZipEntry[]> {
+  const entries: ZipEntry[] = [];
   try {
     const zip = new ZipReader(new SourceReader(source, signal), { filenameValidation: 'tolerant' });
     for await (const entry of zip.getEntriesGenerator()) {
-      if (entry.directory) continue;
-      entries.set(entry.filename, {
+      if (entry.directory && entry.uncompressedSize === 0) continue;
+      entries.push({
         name: entry.filename,
+        rawName: entry.rawFilename,
         byteOffset: entry.offset,
         storedBytes: entry.compressedSize,
         inflatedBytes: entry.uncompressedSize,

@@ -6,8 +6,8 @@ import { AppError } from '../../errors';
 import { formatBytes } from '../../format';
 import { MAX_RECORD_BYTES } from '../../limits';
 import type { ZipEntry } from './zip-directory';
+import { isNamed, LOCAL_HEADER_BYTES, readLocalHeader } from './zip-header';
 
-const LOCAL_HEADER = { signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 28, byteCount: 30 };
 /** The directory does not give the length of a local header's extra field. This covers the usual ones. */
 const EXTRA_FIELD_GUESS_BYTES = 96;
 /** Reading a gap this small costs less than another request. */
@@ -28,7 +28,7 @@ function planReads(entries: readonly ZipEntry[]): PlannedRead[] {
   const reads: PlannedRead[] = [];
   for (const entry of entries.toSorted((a, b) => a.byteOffset - b.byteOffset)) {
     // A UTF-16 unit of the name takes at most three bytes.
-    const headerBytes = LOCAL_HEADER.byteCount + entry.name.length * 3 + EXTRA_FIELD_GUESS_BYTES;
+    const headerBytes = LOCAL_HEADER_BYTES + entry.name.length * 3 + EXTRA_FIELD_GUESS_BYTES;
     const end = entry.byteOffset + headerBytes + entry.storedBytes;
     const last = reads.at(-1);
     if (last && entry.byteOffset <= last.end + MAX_GAP_BYTES) {
@@ -37,15 +37,6 @@ function planReads(entries: readonly ZipEntry[]): PlannedRead[] {
     } else reads.push({ start: entry.byteOffset, end, entries: [entry] });
   }
   return reads;
-}
-
-/** How far an entry's data lies from the start of its local header. Undefined if that is no header. */
-function dataOffset(header: Uint8Array): number | undefined {
-  if (header.length < LOCAL_HEADER.byteCount) return undefined;
-  const view = new DataView(header.buffer, header.byteOffset, header.length);
-  if (view.getUint32(0, true) !== LOCAL_HEADER.signature) return undefined;
-  const { byteCount, nameLengthAt, extraLengthAt } = LOCAL_HEADER;
-  return byteCount + view.getUint16(nameLengthAt, true) + view.getUint16(extraLengthAt, true);
 }
 
 function inflateZstdFrame(stored: Uint8Array, out: Uint8Array): Uint8Array {
@@ -111,9 +102,9 @@ export async function fetchEntries(
   const fetching = planReads(entries.filter((entry) => !tooLarge(entry))).map(async (read) => {
     const bytes = await source.read(Math.min(read.start, source.size), read.end, signal);
     for (const entry of read.entries) {
-      const offset = dataOffset(bytes.subarray(entry.byteOffset - read.start));
-      if (offset === undefined) continue;
-      const start = entry.byteOffset + offset;
+      const header = readLocalHeader(bytes.subarray(entry.byteOffset - read.start));
+      if (!header || !isNamed(header, entry.rawName)) continue;
+      const start = entry.byteOffset + header.byteCount;
       const end = start + entry.storedBytes;
       const inRead = end <= read.end || start > source.size;
       stored.set(

@@ -2,18 +2,25 @@ import type { ByteSource } from '../../bytes/types';
 import { AppError, describeError, errorDetails } from '../../errors';
 import { valueAt } from '../../evals/values';
 import type { Value, ValueMap } from '../../table/value';
-import { joinChunks, type SampleParts, wantedParts } from './chunked';
+import { isPartName, joinChunks, type SampleParts, wantedParts } from './chunked';
 import { parseBytes, splitItems, splitMembers } from './json-marks';
 import { type Log, type SampleSlot, sortSlots, type StoredSample } from './log';
 import { trySample } from './sample';
 import { readZipDirectory, type ZipEntry } from './zip-directory';
 import { fetchEntries } from './zip-entries';
+import { mendNames } from './zip-names';
 
 const HEADER = 'header.json';
 const START = '_journal/start.json';
 const SUMMARIES = 'summaries.json';
 /** Ids are not escaped, so they may hold slashes, and `_epoch_` too: the last one counts. */
 const SAMPLE_NAME = /^samples\/(.*)_epoch_(\d+)(?:\.json|\/(.+))$/s;
+const OTHER_NAME = /^(header|summaries|reductions|_journal\/(start|(summaries|config_updates)\/\d+))\.json$/;
+
+function isLogName(name: string): boolean {
+  const match = SAMPLE_NAME.exec(name);
+  return match ? match[3] === undefined || isPartName(match[3]) : OTHER_NAME.test(name);
+}
 
 interface ZipSlot extends SampleSlot {
   place: string;
@@ -90,11 +97,15 @@ async function readHeader(
 }
 
 export async function openZipLog(source: ByteSource, signal?: AbortSignal): Promise<ZipLog> {
-  const entries = await readZipDirectory(source, signal);
+  const listed = await mendNames(source, await readZipDirectory(source, signal), isLogName, signal);
+  // Inspect appends a new entry instead of replacing one, so the last of a name wins.
+  const entries = new Map(listed.entries.map((entry) => [entry.name, entry]));
+  const { header, warnings } = await readHeader(source, entries, signal);
   const slots = listSamples(entries);
   const summaryEntries = entries.has(SUMMARIES) ? [entries.get(SUMMARIES)!] : journal(entries, 'summaries');
   return {
-    ...(await readHeader(source, entries, signal)),
+    header,
+    warnings: [...listed.warnings, ...warnings],
     slots,
     summaryBytes: summaryEntries.reduce((sum, entry) => sum + entry.storedBytes, 0),
 

@@ -1,6 +1,6 @@
 // Text cells go from Arrow to the file as UTF-8. As strings they would take three times as long, and more memory.
 import type { Bytes } from '../bytes/types';
-import { encodeUtf8 } from '../text/text-batch';
+import { encodeUtf8, writeUtf8 } from '../text/text-batch';
 
 /** Lines are handed on in pieces of about this size. */
 const PIECE_BYTES = 2 ** 18;
@@ -22,13 +22,12 @@ export function escapesOf(spell: (character: string) => string): Escapes {
 }
 
 export class LineWriter {
-  readonly #encoder = new TextEncoder();
   #buffer = new Uint8Array(2 * PIECE_BYTES);
   #length = 0;
 
   text(text: string): void {
     this.#reserve(MAX_BYTES_PER_UNIT * text.length);
-    this.#length += this.#encoder.encodeInto(text, this.#buffer.subarray(this.#length)).written;
+    this.#length = writeUtf8(text, this.#buffer, this.#length);
   }
 
   escaped(bytes: Uint8Array, escapes: Escapes): void {

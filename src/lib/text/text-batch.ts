@@ -9,7 +9,7 @@ const encoder = new TextEncoder();
 // A leading U+FEFF is part of a text, not a byte order mark.
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-/** A call of the browser's coder takes microseconds, so short ASCII, as most tokens are, is converted here. */
+/** A call of the browser's coder takes microseconds, so short texts, as most tokens are, are converted here. */
 const MAX_SHORT_LENGTH = 32;
 
 export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
@@ -21,6 +21,23 @@ export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
     bytes[at] = code;
   }
   return bytes;
+}
+
+/** Needs room for three bytes a unit. Returns where the text ends. */
+export function writeUtf8(text: string, target: Uint8Array, start: number): number {
+  let [at, end] = [0, start];
+  for (const last = text.length > MAX_SHORT_LENGTH ? 0 : text.length; at < last; at++) {
+    const code = text.charCodeAt(at);
+    if (code < 0x80) {
+      target[end++] = code;
+      continue;
+    }
+    if (code >= 0xd800 && code < 0xe000) break;
+    if (code >= 0x800) target[end++] = 0xe0 | (code >> 12);
+    target[end++] = (code < 0x800 ? 0xc0 : 0x80) | ((code >> 6) & 0x3f);
+    target[end++] = 0x80 | (code & 0x3f);
+  }
+  return at === text.length ? end : start + encoder.encodeInto(text, target.subarray(start)).written;
 }
 
 export function decodeUtf8(bytes: Uint8Array): string {
@@ -46,8 +63,7 @@ export function toTextBatch(texts: readonly (string | Uint8Array)[]): TextBatch 
   for (const [index, text] of texts.entries()) {
     const start = offsets[index]!;
     if (typeof text !== 'string') room.set(text, start);
-    offsets[index + 1] =
-      start + (typeof text === 'string' ? encoder.encodeInto(text, room.subarray(start)).written : text.length);
+    offsets[index + 1] = typeof text === 'string' ? writeUtf8(text, room, start) : start + text.length;
   }
   return { bytes: room.slice(0, offsets[texts.length]), offsets };
 }

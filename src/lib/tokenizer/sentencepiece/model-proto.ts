@@ -1,6 +1,7 @@
 // The part of `sentencepiece_model.proto` that encoding and our trainers use. Other fields are skipped.
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { AppError } from '../../errors';
+import { writeUtf8 } from '../../text/text-batch';
 
 const PIECE_TYPES = ['normal', 'unknown', 'control', 'user_defined', 'unused', 'byte'] as const;
 const MODEL_TYPES = ['unigram', 'bpe', 'word', 'char'] as const;
@@ -161,6 +162,44 @@ function writeMessage<S extends Schema>(writer: BinaryWriter, number: number, sc
   writer.join();
 }
 
+/** A length below this takes one byte. */
+const ONE_BYTE_LENGTHS = 0x80;
+/** Three tags, two lengths and a score. */
+const PIECE_FRAME_BYTES = 9;
+const MAX_QUICK_UNITS = Math.floor((ONE_BYTE_LENGTHS - PIECE_FRAME_BYTES) / 3);
+const QUICK_BUFFER_BYTES = 2 ** 16;
+
+const tagOf = (fieldNumber: number, wireType: WireType) => (fieldNumber << 3) | wireType;
+
+/** The library takes a microsecond for each message, so short normal pieces, of which there can be a million, skip it. */
+function writePieces(writer: BinaryWriter, pieces: readonly Piece[]): void {
+  const bytes = new Uint8Array(QUICK_BUFFER_BYTES);
+  const view = new DataView(bytes.buffer);
+  let at = 0;
+  function flush(): void {
+    writer.raw(bytes.slice(0, at));
+    at = 0;
+  }
+  for (const { piece, score, type } of pieces) {
+    const isQuick = type === 'normal' && piece.length <= MAX_QUICK_UNITS;
+    if (!isQuick || at + ONE_BYTE_LENGTHS > bytes.length) flush();
+    if (!isQuick) {
+      writeMessage(writer, MODEL.pieces, PIECE, { piece, score, type: type === 'normal' ? undefined : type });
+      continue;
+    }
+    const textEnd = writeUtf8(piece, bytes, at + 4);
+    const end = textEnd + 1 + Float32Array.BYTES_PER_ELEMENT;
+    bytes[at] = tagOf(MODEL.pieces, WireType.LengthDelimited);
+    bytes[at + 1] = end - (at + 2);
+    bytes[at + 2] = tagOf(PIECE.piece[0], WireType.LengthDelimited);
+    bytes[at + 3] = textEnd - (at + 4);
+    bytes[textEnd] = tagOf(PIECE.score[0], WireType.Bit32);
+    view.setFloat32(textEnd + 1, score, true);
+    at = end;
+  }
+  flush();
+}
+
 export function writeModelProto({
   pieces,
   trainerSpec,
@@ -168,9 +207,7 @@ export function writeModelProto({
   denormalizerSpec,
 }: ModelProto): Uint8Array<ArrayBuffer> {
   const writer = new BinaryWriter();
-  for (const { piece, score, type } of pieces) {
-    writeMessage(writer, MODEL.pieces, PIECE, { piece, score, type: type === 'normal' ? undefined : type });
-  }
+  writePieces(writer, pieces);
   writeMessage(writer, MODEL.trainerSpec, TRAINER_SPEC, trainerSpec);
   writeMessage(writer, MODEL.normalizerSpec, NORMALIZER_SPEC, normalizerSpec);
   if (denormalizerSpec) writeMessage(writer, MODEL.denormalizerSpec, NORMALIZER_SPEC, denormalizerSpec);

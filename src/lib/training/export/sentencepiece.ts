@@ -1,11 +1,11 @@
 // A SentencePiece model's own two files, and the nearest thing to it that `tokenizer.json` can say.
+import { LineWriter } from '../../export/line-writer';
 import { toBase64 } from '../../json/stringify';
 import type { TrainingOptions } from '../../recipe/training';
 import { writeModelProto, type ModelProto, type NormalizerSpec } from '../../tokenizer/sentencepiece/model-proto';
 import { reservedTokens, specialTokens } from '../options';
 import { decoderOf, preTokenizerOf, sequence } from '../pipeline';
 import type { TrainedModel } from '../types';
-import { encodeLines } from './lines';
 import { bpeSettings, type ModelStages } from './tokenizer-json';
 
 function modelType({ model }: TrainingOptions): 'word' | 'bpe' | 'unigram' {
@@ -56,12 +56,14 @@ const formatScore = (score: number) => (Object.is(score, -0) ? '-0' : String(Num
 
 export function writeSentencePieceVocab({ tokens, scores }: TrainedModel): Blob {
   let [lastScore, ending] = [NaN, ''];
-  const lines = encodeLines(tokens.length, (id) => {
+  const writer = new LineWriter();
+  const lines = writer.lines(tokens.length, (id) => {
     // Most words of a large model share a few scores, and printing a float is slow.
-    if (!Object.is(scores![id], lastScore)) [lastScore, ending] = [scores![id]!, `\t${formatScore(scores![id]!)}\n`];
-    return tokens[id] + ending;
+    if (!Object.is(scores![id], lastScore)) [lastScore, ending] = [scores![id]!, `\t${formatScore(scores![id]!)}`];
+    writer.text(tokens[id]!);
+    writer.text(ending);
   });
-  return new Blob(lines);
+  return new Blob(Array.from(lines));
 }
 
 /** SentencePiece joins any two pieces that spell a third, the best-scored first, so each way to cut a piece is a merge. */

@@ -1,8 +1,8 @@
+import { LineWriter } from '../../export/line-writer';
 import type { TrainingOptions } from '../../recipe/training';
 import { specialTokens } from '../options';
 import { decoderOf, normalizerOf, preTokenizerOf, type Stage } from '../pipeline';
 import type { TrainedModel } from '../types';
-import { encodeLines } from './lines';
 
 /** What differs between the families of models. */
 export interface ModelStages {
@@ -92,12 +92,24 @@ const members = (indent: string, object: object) =>
     .map(([key, value]) => `${indent}"${key}": ${JSON.stringify(value)},\n`)
     .join('');
 
+/** The inside of a list or an object, with an item on each line. Given `keyOf`, it is an object's. */
 function entries<Item>(
   indent: string,
   items: readonly Item[],
-  write: (item: Item, index: number) => string,
+  valueOf: (item: Item, index: number) => unknown,
+  keyOf?: (item: Item) => string,
 ): BlobPart[] {
-  return encodeLines(items.length, (index) => `${index > 0 ? ',' : ''}\n${indent}${write(items[index]!, index)}`);
+  const writer = new LineWriter();
+  const lines = writer.lines(items.length, (index) => {
+    writer.text(indent);
+    if (keyOf) {
+      writer.text(JSON.stringify(keyOf(items[index]!)));
+      writer.text(': ');
+    }
+    writer.text(JSON.stringify(valueOf(items[index]!, index)));
+    if (index < items.length - 1) writer.text(',');
+  });
+  return ['\n', ...lines];
 }
 
 /** Written entry by entry: an object would move tokens such as `10` to the front, and be slow to build for a million. */
@@ -105,17 +117,24 @@ export function writeTokenizerJson({ options, tokens }: TrainedModel, stages: Mo
   const { normalizer, pre_tokenizer, decoder, model, scores, merges } = stages;
   const [top, inner, innermost] = ['  ', '    ', '      '];
   const vocab = scores
-    ? ['[', ...entries(innermost, tokens, (token, id) => JSON.stringify([token, scores[id]])), `\n${inner}]`]
-    : ['{', ...entries(innermost, tokens, (token, id) => `${JSON.stringify(token)}: ${id}`), `\n${inner}}`];
+    ? ['[', ...entries(innermost, tokens, (token, id) => [token, scores[id]]), `${inner}]`]
+    : [
+        '{',
+        ...entries(
+          innermost,
+          tokens,
+          (_, id) => id,
+          (token) => token,
+        ),
+        `${inner}}`,
+      ];
   return new Blob([
     `{\n${members(top, { version: '1.0', truncation: null, padding: null })}${top}"added_tokens": [`,
-    ...entries(inner, addedTokens(options), (token) => JSON.stringify(token)),
-    `\n${top}],\n${members(top, { normalizer, pre_tokenizer, post_processor: postProcessor(options, tokens), decoder })}`,
+    ...entries(inner, addedTokens(options), (token) => token),
+    `${top}],\n${members(top, { normalizer, pre_tokenizer, post_processor: postProcessor(options, tokens), decoder })}`,
     `${top}"model": {\n${members(inner, model)}${inner}"vocab": `,
     ...vocab,
-    ...(merges
-      ? [`,\n${inner}"merges": [`, ...entries(innermost, merges, (pair) => JSON.stringify(pair)), `\n${inner}]`]
-      : []),
+    ...(merges ? [`,\n${inner}"merges": [`, ...entries(innermost, merges, (pair) => pair), `${inner}]`] : []),
     `\n${top}}\n}\n`,
   ]);
 }

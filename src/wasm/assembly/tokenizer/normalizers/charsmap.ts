@@ -55,6 +55,10 @@ export class Charsmap {
     return matchEnd;
   }
 
+  startsRule(byte: i32): bool {
+    return this.child(0, byte) != NONE;
+  }
+
   @inline private child(node: i32, byte: i32): i32 {
     const units = this.units;
     if (node >= units.length || byte == 0) return NONE;

@@ -12,6 +12,8 @@ export class SentencePieceNormalizer extends Rewriter {
   // What the text that `read` took last becomes.
   private resultStart: i32 = 0;
   private resultEnd: i32 = 0;
+  /** Whether no rule and no user-defined piece starts with a space, as is usual. */
+  private spaceIsPlain: bool = false;
 
   constructor(
     private charsmap: Charsmap,
@@ -22,12 +24,14 @@ export class SentencePieceNormalizer extends Rewriter {
     private collapsesSpaces: bool,
   ) {
     super();
+    this.spaceIsPlain = !charsmap.startsRule(SPACE) && userDefined.step(ROOT, SPACE) == DEAD_END;
     charsmap.stops.add(SPACE);
     for (let byte = 0; byte < 256; byte++) if (userDefined.step(ROOT, byte) != DEAD_END) charsmap.stops.add(byte);
   }
 
   rewrite(source: Text, start: i32, end: i32, target: Text): void {
     let at = start;
+    while (this.collapsesSpaces && this.spaceIsPlain && at < end && Utf8.byte(at) == SPACE) at++;
     while (this.collapsesSpaces && at < end) {
       const next = this.read(at, end);
       if (this.resultEnd - this.resultStart != 1 || Utf8.byte(this.resultStart) != SPACE) break;
@@ -66,6 +70,13 @@ export class SentencePieceNormalizer extends Rewriter {
         skipsSpaces = false;
         at = plainEnd;
         if (at == end) return;
+      }
+      if (this.spaceIsPlain && Utf8.byte(at) == SPACE) {
+        if (!skipsSpaces) target.insert(this.marker, source, at);
+        skipsSpaces = this.collapsesSpaces;
+        at++;
+        while (skipsSpaces && at < end && Utf8.byte(at) == SPACE) at++;
+        continue;
       }
       const next = this.read(at, end);
       let byte = this.resultStart;

@@ -134,6 +134,43 @@ test('URLs open with ranges or without, and a CORS refusal says so and keeps wha
   await site.close();
 });
 
+test('another dataset opens from the header, and a wrong name leaves the open one', async ({ page, hub }) => {
+  hub.seed('dataset', 'org/numbers', SPLITS);
+  await page.goto('/');
+  await openFiles(page, jsonLines(numberedRows('local', 7)));
+  await expectRowCount(page, 7);
+  await button(page, 'Open link').click();
+  await expect(addressBox(page)).toBeFocused();
+  await page.keyboard.type('org/absent\n');
+  await expect(page.getByRole('alert')).toContainText('org/absent');
+  await expectRowCount(page, 7);
+
+  await button(page, 'Open link').click();
+  await addressBox(page).fill('numb');
+  await page.getByRole('option', { name: /org\/numbers/ }).click();
+  await expectRowCount(page, 30);
+  await expect(addressBox(page)).toBeHidden();
+});
+
+test('a large remote column is summarised from a sample, until the user asks for all rows', async ({ page, hub }) => {
+  const shard = (length: number) =>
+    parquetOf(Array.from({ length: 1000 }, () => ({ text: randomBytes(length / 2).toString('hex') })));
+  const lengths = [9000, 10_000, 11_000, 12_000];
+  hub.seed(
+    'dataset',
+    'org/long',
+    Object.fromEntries(lengths.map((length, at) => [`data/train-0000${at}-of-00004.parquet`, shard(length)])),
+  );
+  await page.goto('/?dataset=org/long');
+  await expectRowCount(page, 4000);
+  const header = page.getByRole('columnheader', { name: 'text', exact: true });
+  await expect(header.getByRole('img')).toHaveAccessibleName(/Sample: \d+ of 4,000 rows/);
+  await header.getByRole('button').first().click();
+  await button(page, 'Count all rows (downloads 42 MB)').click();
+  await expect(header.getByRole('img')).toHaveAccessibleName(/Exact: all 4,000 rows/);
+  await expect(page.getByRole('definition')).toHaveText(['9,000', '10,500', '12,000', '0 (0%)']);
+});
+
 test('a download of over 200 MB waits for the user, who is told its size', async ({ page }) => {
   const content = Buffer.alloc(2100 * 100_000, `{"text":"${'x'.repeat(100_000 - 12)}"}\n`);
   let byteCount = 0;

@@ -13,13 +13,13 @@ import styles from './hub.module.css';
 /** A name or the start of an id. Anything else is an address, which is nobody's business but its server's. */
 const SEARCHABLE = /^[\w-][\w. -]+(\/[\w.-]*)?$/;
 
-function RecentDatasets() {
+function RecentDatasets({ onPick }: { onPick: (id: string) => void }) {
   const { ids } = useRecentDatasets();
   if (ids.length === 0) return null;
   return (
     <Inline gap={4} role="group" aria-label="Recent datasets">
       {ids.map((id) => (
-        <Button key={id} variant="quiet" icon={<History />} onClick={() => openAddress(id)}>
+        <Button key={id} variant="quiet" icon={<History />} onClick={() => onPick(id)}>
           {id}
         </Button>
       ))}
@@ -31,7 +31,7 @@ function RecentDatasets() {
 }
 
 /** Opens a dataset by id, address or URL, and searches the Hub as a name is typed. */
-export function HubAddressBox() {
+export function HubAddressBox({ onOpen }: { onOpen?: () => void }) {
   const listId = useId();
   const [text, setText] = useState('');
   const [searching, setSearching] = useState(false);
@@ -46,7 +46,9 @@ export function HubAddressBox() {
     setText(address);
     setSearching(false);
     setActive(-1);
-    if (address.trim()) openAddress(address);
+    if (!address.trim()) return;
+    openAddress(address);
+    onOpen?.();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -69,6 +71,7 @@ export function HubAddressBox() {
         <TextField
           label="Hub dataset or URL"
           hideLabel
+          data-autofocus
           placeholder="Search the Hub, or paste owner/name, a Hub address or a file’s URL"
           className={styles.addressField}
           role="combobox"
@@ -118,7 +121,7 @@ export function HubAddressBox() {
             (search.error ?? 'No dataset on the Hub has this in its name.')}
         </p>
       </form>
-      <RecentDatasets />
+      <RecentDatasets onPick={open} />
     </Stack>
   );
 }

@@ -7,6 +7,7 @@ import { openServedFiles } from '../../state/open-files';
 import '../../state/query-run';
 import { useRecipe } from '../../state/recipe';
 import { useTokenizer } from '../../state/tokenizer';
+import { OpenLink } from '../hub/OpenLink';
 import { Landing } from '../landing/Landing';
 import { onDemand } from '../ui/on-demand';
 import { Alerts } from './Alerts';
@@ -73,6 +74,7 @@ export function App() {
       <Header>
         <ViewTabs />
         <FileInputs />
+        {View !== Landing && <OpenLink />}
       </Header>
       <main className={styles.main}>
         <div id="view" role="tabpanel" aria-labelledby={tabId(view)} className={styles.view}>

@@ -33,7 +33,7 @@ async function openFile(page: Page, path: string): Promise<number> {
 export function firstRows(path: string): Promise<{ elapsedMs: number; peakBytes: number }> {
   return withApp(async ({ page, memory }) => ({
     elapsedMs: await openFile(page, path),
-    peakBytes: (await memory()).peakBytes,
+    peakBytes: memory().peakBytes,
   }));
 }
 

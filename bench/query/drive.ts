@@ -1,5 +1,7 @@
 // What a user does in the built app, timed.
 import type { Page } from '@playwright/test';
+import { finishPush, reviewPush, signInWithToken } from '../../e2e/hub/actions';
+import type { StandInHub } from '../../e2e/hub/server';
 import { withApp, type BenchPage } from '../support/browser';
 
 export interface BenchFile {
@@ -13,12 +15,16 @@ const settled = (page: Page) => page.locator('output[aria-label="Row count"][ari
 export function withFile<Result>(
   { path, rowCount }: BenchFile,
   work: (app: BenchPage) => Promise<Result>,
+  hubUrl?: string,
 ): Promise<Result> {
-  return withApp(async (app) => {
-    await app.page.getByLabel('Open files', { exact: true }).setInputFiles(path);
-    await app.page.locator(`[role="grid"][aria-rowcount="${rowCount + 1}"]`).waitFor();
-    return work(app);
-  });
+  return withApp(
+    async (app) => {
+      await app.page.getByLabel('Open files', { exact: true }).setInputFiles(path);
+      await app.page.locator(`[role="grid"][aria-rowcount="${rowCount + 1}"]`).waitFor();
+      return work(app);
+    },
+    { hubUrl },
+  );
 }
 
 export interface SearchTiming {
@@ -92,4 +98,14 @@ export async function timeExport(page: Page, format: string): Promise<{ seconds:
   const saved = /: ([\d,]+ rows, .*)\./.exec(message)?.[1];
   if (!saved) throw new Error(message);
   return { seconds: (performance.now() - startMs) / 1000, saved };
+}
+
+/** Returns the seconds from asking for the list of changes, which writes the shards, to the commit. */
+export async function timePush(page: Page, hub: StandInHub, name: string): Promise<number> {
+  await signInWithToken(page, hub);
+  await button(page, 'Push').click();
+  const startMs = performance.now();
+  await reviewPush(page, { 'Repository name': name });
+  await finishPush(page);
+  return (performance.now() - startMs) / 1000;
 }

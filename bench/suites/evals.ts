@@ -43,9 +43,9 @@ async function scoresShown(page: Page): Promise<void> {
 
 async function readerFigures(): Promise<Figure[]> {
   const [opening, scan, growthBytes] = await withWorkerModule('bench/evals/worker.ts', async ({ call, memory }) => {
-    const before = await memory();
+    const before = memory();
     const scanned = await call<Scan>('scan', null, [LARGE]);
-    const growth = (await memory()).peakBytes - before.bytes;
+    const growth = memory().peakBytes - before.bytes;
     return [await call<Opening>('open', null, [LARGE]), scanned, growth] as const;
   });
   if (scan.rowCount !== LARGE_SAMPLES) throw new Error(`The scan read ${scan.rowCount} sound rows.`);
@@ -88,7 +88,7 @@ async function pageFigures(): Promise<Figure[]> {
       { name: 'That log in the page: first rows', ours: first },
       {
         name: 'Then the Evals view, on all rows',
-        ours: `${scores}, page at most ${formatBytes((await memory()).peakBytes)}`,
+        ours: `${scores}, page at most ${formatBytes(memory().peakBytes)}`,
       },
     ];
   });

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
+import { USER } from '../../e2e/hub/context';
+import { startHub } from '../../e2e/hub/server';
 import { formatBytes, formatCount } from '../../src/lib/format';
 import { python } from '../../testing/python';
 import { benchmarkCorpus } from '../corpus';
-import { timeExport, timeSearch, timeSort, withFile, type BenchFile } from '../query/drive';
+import { timeExport, timePush, timeSearch, timeSort, withFile, type BenchFile } from '../query/drive';
 import type { PeerResult, PeerShare } from '../query/peer';
-import { withWorkerModule } from '../support/browser';
+import { type BenchPage, withWorkerModule } from '../support/browser';
 import { median, type Figure } from '../support/figures';
 
 type TextFile = BenchFile & { textBytes: number };
@@ -42,7 +44,7 @@ function searchAll(file: TextFile, needles: string[]) {
     const exact = [];
     for (const needle of needles) exact.push(await timeSearch(page, needle, true));
     const anyCase = await timeSearch(page, NEEDLES[0]!, false);
-    return { exact, anyCase, peakBytes: (await memory()).peakBytes };
+    return { exact, anyCase, peakBytes: memory().peakBytes };
   });
 }
 
@@ -87,7 +89,7 @@ async function searchFigures({ tenth, search }: Files): Promise<Figure[]> {
 function sortFigure({ numbers }: Files): Promise<Figure> {
   return withFile(numbers, async ({ page, memory }) => {
     const sorted = await timeSort(page, 'value');
-    const ours = `${seconds(sorted.seconds)}, peak ${formatBytes((await memory()).peakBytes)}`;
+    const ours = `${seconds(sorted.seconds)}, peak ${formatBytes(memory().peakBytes)}`;
     return {
       name: `Sorting ${formatCount(numbers.rowCount)} rows by a float`,
       ours,
@@ -101,7 +103,7 @@ function exportFigure(file: TextFile, format: string, sortBy?: string): Promise<
   return withFile(file, async ({ page, memory }) => {
     if (sortBy) await timeSort(page, sortBy);
     const { seconds: time, saved } = await timeExport(page, format);
-    const { peakBytes } = await memory();
+    const { peakBytes } = memory();
     return {
       name: `Export of ${formatBytes(file.textBytes)} of text as ${format}${sortBy ? ', in a random order' : ''} (${saved})`,
       ours: `${seconds(time)}, the page's peak ${formatBytes(peakBytes)}`,
@@ -109,6 +111,19 @@ function exportFigure(file: TextFile, format: string, sortBy?: string): Promise<
       met: peakBytes < EXPORT_MEMORY_BYTES && saved.startsWith(`${formatCount(file.rowCount)} rows`),
     };
   });
+}
+
+async function pushFigure(file: TextFile): Promise<Figure> {
+  const hub = await startHub();
+  const push = async ({ page, memory }: BenchPage): Promise<Figure> => {
+    const time = await timePush(page, hub, 'rows');
+    const byteCount = Object.values(hub.files('dataset', `${USER}/rows`)).reduce((sum, { length }) => sum + length, 0);
+    return {
+      name: `Push of ${formatBytes(file.textBytes)} of text to the stand-in Hub (${formatBytes(byteCount)})`,
+      ours: `${seconds(time)}, the page's peak ${formatBytes(memory().peakBytes)}`,
+    };
+  };
+  return withFile(file, push, hub.url).finally(() => hub.close());
 }
 
 export default async function query(): Promise<Figure[]> {
@@ -122,5 +137,6 @@ export default async function query(): Promise<Figure[]> {
     await exportFigure(files.export, 'JSON Lines'),
     await exportFigure(files.export, 'CSV'),
     await exportFigure(files.export, 'Parquet', 'score'),
+    await pushFigure(files.export),
   ];
 }

@@ -27,7 +27,7 @@ function open(path: string) {
     const firstRowsMs = performance.now() - startMs;
     await page.locator('[role="grid"]:not([aria-rowcount="-1"])').waitFor();
     const seconds = (performance.now() - startMs) / 1000;
-    return { firstRowsMs, seconds, peakBytes: (await memory()).peakBytes };
+    return { firstRowsMs, seconds, peakBytes: memory().peakBytes };
   });
 }
 

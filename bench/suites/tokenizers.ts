@@ -12,7 +12,7 @@ import { train } from '../../src/lib/training/train';
 import { python } from '../../testing/python';
 import { REAL_TOKENIZER_NAMES, realTokenizerFolder, type RealTokenizerName } from '../../testing/real-tokenizers';
 import { withWorkerModule, type WorkerBench } from '../support/browser';
-import { median, type Figure } from '../support/figures';
+import { medianRound, type Figure } from '../support/figures';
 import type { PeerName } from '../tokenizer/peers';
 import type { OurTiming, Timing } from '../tokenizer/worker';
 import { benchmarkTexts, smallCorpus } from '../training/corpora';
@@ -35,8 +35,6 @@ const LONG_WORDS: [label: string, alphabet: string, name: Name][] = [
   ['base64', 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/', 'gemma3'],
   ['DNA', 'ACGT', 't5'],
 ];
-/** A shared machine's speed drifts over seconds, so the two sides take turns. */
-const ROUNDS = 3;
 const LARGE_VOCABULARY_SIZE = 900_000;
 const ONE_THREAD = { RAYON_NUM_THREADS: '1', TOKENIZERS_PARALLELISM: 'false' };
 
@@ -53,30 +51,24 @@ async function jsonPath(name: Name): Promise<string> {
   return path;
 }
 
-/** The round whose ratio to `tokenizers` is the median, and the ratios of all. */
 async function raceNative(call: WorkerBench['call'], name: Name, paths: string[]) {
-  const rounds = [];
-  while (rounds.length < ROUNDS) {
-    const ours = await call<OurTiming>('timeOurs', null, paths);
-    const [reference, gigatoken] = await python<[PeerRun, PeerRun]>('tokenizer/time_peers.py', {
-      args: paths.toReversed(),
-      env: ONE_THREAD,
-    });
-    if (!('tokenCount' in reference) || reference.tokenCount !== ours.tokenCount) {
-      throw new Error(
-        `${name}: we count ${ours.tokenCount} tokens, and the reference gives ${JSON.stringify(reference)}.`,
-      );
-    }
-    rounds.push({ ours, reference, gigatoken, ratio: reference.seconds / ours.seconds });
+  const ours = await call<OurTiming>('timeOurs', null, paths);
+  const [reference, gigatoken] = await python<[PeerRun, PeerRun]>('tokenizer/time_peers.py', {
+    args: paths.toReversed(),
+    env: ONE_THREAD,
+  });
+  if (!('tokenCount' in reference) || reference.tokenCount !== ours.tokenCount) {
+    throw new Error(
+      `${name}: we count ${ours.tokenCount} tokens, and the reference gives ${JSON.stringify(reference)}.`,
+    );
   }
-  const ratios = rounds.map(({ ratio }) => ratio);
-  return { ...rounds[ratios.indexOf(median(ratios))]!, ratios };
+  return { ours, reference, gigatoken, ratio: reference.seconds / ours.seconds };
 }
 
 async function speedFigures({ call }: WorkerBench, name: Name, corpus: string, megabytes: number): Promise<Figure[]> {
   const paths = [corpus, await jsonPath(name)];
   const speed = (seconds: number) => `${round(megabytes / seconds)} MB/s`;
-  const { ours, reference, gigatoken, ratios } = await raceNative(call, name, paths);
+  const { ours, reference, gigatoken, spread } = await medianRound(() => raceNative(call, name, paths));
   const halves = await Promise.all([0, 1].map((half) => call<{ start: number; end: number }>('timeHalf', half, paths)));
   const twoWorkerSeconds = Math.max(...halves.map(({ end }) => end)) - Math.min(...halves.map(({ start }) => start));
   const browserPeers: PeerRun[] = [];
@@ -101,7 +93,7 @@ async function speedFigures({ call }: WorkerBench, name: Name, corpus: string, m
   return [
     {
       ...beside(reference, NATIVE_TARGETS[name] ?? OTHER_NATIVE_TARGET),
-      name: `${name} (rounds: ${ratios.map(round).join('×, ')}×)`,
+      name: `${name} (${spread})`,
     },
     ...browserPeers.map((peer) => beside(peer, BROWSER_TARGET)),
     beside(gigatoken),

@@ -7,7 +7,7 @@ import { resolveTraining } from '../../src/lib/training/options';
 import { python } from '../../testing/python';
 import { benchmarkCorpus } from '../corpus';
 import { withApp, withWorkerModule } from '../support/browser';
-import type { Figure } from '../support/figures';
+import { medianRound, type Figure } from '../support/figures';
 import { largeCorpus, smallCorpus } from '../training/corpora';
 import type { TrainingResult } from '../training/worker';
 
@@ -25,9 +25,9 @@ const formatSeconds = (seconds: number) => `${Number(seconds.toPrecision(3))} s`
 /** In a browser of its own, so that no earlier run has warmed it or raised its peak. */
 function runOurs(settings: Settings, corpus: string): Promise<Run> {
   return withWorkerModule('bench/training/worker.ts', async ({ call, memory }) => {
-    const before = await memory();
+    const before = memory();
     const result = await call<TrainingResult>('timeTraining', settings, [corpus]);
-    return { ...result, name: 'Batchglass', addedBytes: (await memory()).peakBytes - before.bytes };
+    return { ...result, name: 'Batchglass', addedBytes: memory().peakBytes - before.bytes };
   });
 }
 
@@ -74,11 +74,14 @@ async function sentencePieceFigures(corpus: string): Promise<Figure[]> {
   const race = async (settings: Settings, path: string) =>
     [await runOurs(settings, path), await runPeer('sentencepiece', settings, path)] as const;
   const small = await smallCorpus();
-  const word = await race({ model: 'sentencepiece-word', vocabSize: 900_000 }, corpus);
+  const { runs: word, spread } = await medianRound(async () => {
+    const runs = await race({ model: 'sentencepiece-word', vocabSize: 900_000 }, corpus);
+    return { runs, ratio: runs[1].seconds / runs[0].seconds };
+  });
   const bpe = await race({ model: 'sentencepiece-bpe', vocabSize: 32_000 }, small);
   const unigram = await race({ model: 'sentencepiece-unigram', vocabSize: 16_000 }, small);
   return [
-    compare('SentencePiece word, 900k: time', 'seconds', ...word, 2),
+    compare(`SentencePiece word, 900k: time (${spread})`, 'seconds', ...word, 2),
     sameTokens('SentencePiece word, 900k: pieces', ...word),
     compare('SentencePiece bpe, 32k, on 1/11 of the corpus: time', 'seconds', ...bpe, 2),
     compare('SentencePiece unigram, 16k, on 1/11 of the corpus: time', 'seconds', ...unigram, 1),
@@ -99,7 +102,7 @@ async function largeCorpusFigure(): Promise<Figure> {
     const [failure] = await alert.allTextContents();
     return {
       name: `Byte-level BPE, 32k, on a ${formatBytes(statSync(path).size)} file, in the app`,
-      ours: failure ?? `${formatSeconds(seconds)}, ${formatBytes((await memory()).peakBytes)} at the tab's peak`,
+      ours: failure ?? `${formatSeconds(seconds)}, ${formatBytes(memory().peakBytes)} at the tab's peak`,
       target: 'trains',
       met: failure === undefined,
     };

@@ -1,10 +1,11 @@
-import { chromium, type Browser, type Page } from '@playwright/test';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chromium, type Page } from '@playwright/test';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'vite';
 import { startServer } from '../../cli/server';
 import { chromiumLaunchOptions } from '../../scripts/chromium';
+import { type Memory, watchMemory } from './memory';
 
 /** A closed port on loopback: a benchmark never asks the real Hub for a dataset. */
 const NO_HUB = 'http://127.0.0.1:9';
@@ -12,20 +13,7 @@ const NO_HUB = 'http://127.0.0.1:9';
 export interface BenchPage {
   page: Page;
   url: string;
-  /** The resident memory of the page's process, workers included, now and at its peak. Linux only. */
-  memory: () => Promise<{ bytes: number; peakBytes: number }>;
-}
-
-async function rendererMemory(browser: Browser): Promise<{ bytes: number; peakBytes: number }> {
-  const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  await session.detach();
-  const statuses = processInfo
-    .filter(({ type }) => type === 'renderer')
-    .map(({ id }) => readFileSync(`/proc/${id}/status`, 'utf8'));
-  const largest = (field: string) =>
-    Math.max(...statuses.map((status) => 1024 * Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1] ?? 0)));
-  return { bytes: largest('VmRSS'), peakBytes: largest('VmHWM') };
+  memory: () => Memory;
 }
 
 /** Opens the built app, or another folder with an `index.html`, in a new Chromium. */
@@ -47,7 +35,8 @@ export async function withApp<Result>(
     // tsx wraps named functions in a helper, which those sent to the page need there.
     await page.addInitScript('globalThis.__name = (target) => target');
     await page.goto(server.url);
-    return await work({ page, url: server.url, memory: () => rendererMemory(context.browser()!) });
+    const memory = await watchMemory(page);
+    return await work({ page, url: server.url, memory: memory.read }).finally(memory.stop);
   } finally {
     await context.close();
     await server.close();

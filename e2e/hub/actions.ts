@@ -37,7 +37,7 @@ export async function reviewPush(page: Page, fields: Record<string, string>): Pr
   for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(value);
   await button(dialog, 'Review changes').click();
   const changes = dialog.getByRole('table', { name: 'Changes' }).locator('tbody tr');
-  await expect(changes.first()).toBeVisible();
+  await changes.first().waitFor();
   return changes;
 }
 
@@ -45,6 +45,6 @@ export async function reviewPush(page: Page, fields: Record<string, string>): Pr
 export async function finishPush(page: Page, action = 'Push'): Promise<void> {
   const dialog = pushDialog(page);
   await button(dialog, action).click();
-  await expect(dialog.getByText(/^(Pushed to|Opened a pull request)/)).toBeVisible();
+  await dialog.getByText(/^(Pushed to|Opened a pull request)/).waitFor();
   await button(dialog, 'Done').click();
 }

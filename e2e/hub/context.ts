@@ -46,7 +46,7 @@ export interface Call {
   headers: IncomingHttpHeaders;
   body: Buffer;
   /** The named groups of the route's pattern, decoded. */
-  params: Record<string, string>;
+  params: Record<'id' | 'oid' | 'part' | 'path' | 'request' | 'revision' | 'type', string>;
   grant?: Grant;
 }
 

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage, RequestListener } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { json, Refusal, type Answer, type HubState, type Route } from './context';
+import { json, Refusal, type Answer, type HubState, type Route, type Call } from './context';
 
 export type Host = 'hub' | 'cdn';
 
@@ -72,7 +72,9 @@ async function route(state: HubState, routes: Route[], request: IncomingMessage,
       const match = routeMethod === (method === 'HEAD' ? 'GET' : method) && pattern.exec(url.pathname);
       if (!match) continue;
       const groups = Object.entries(match.groups ?? {}).filter(([, value]) => value !== undefined);
-      const params = Object.fromEntries(groups.map(([name, value]) => [name, decodeURIComponent(value)]));
+      const params = Object.fromEntries(
+        groups.map(([name, value]) => [name, decodeURIComponent(value)]),
+      ) as Call['params'];
       return await handle({ state, method, url, headers, body, params, grant });
     }
     throw new Refusal(404, `No route for ${method} ${url.pathname}`);

@@ -84,7 +84,12 @@ function checkCard(card: string): void {
   }
 }
 
-function applyOperation(state: HubState, files: Map<string, StoredFile>, key: string, value: Record<string, string>) {
+function applyOperation(
+  state: HubState,
+  files: Map<string, StoredFile>,
+  key: string,
+  value: Record<'content' | 'oid' | 'path', string>,
+) {
   if (key === 'file') {
     const content = Buffer.from(value.content, 'base64');
     if (goesToLfs(value.path, content.length)) throw new Refusal(400, `${value.path} must be uploaded by LFS`);

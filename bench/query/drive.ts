@@ -1,6 +1,6 @@
 // What a user does in the built app, timed.
 import type { Page } from '@playwright/test';
-import { finishPush, reviewPush, signInWithToken } from '../../e2e/hub/actions';
+import { finishPush, reviewPush } from '../../e2e/hub/actions';
 import type { StandInHub } from '../../e2e/hub/server';
 import { withApp, type BenchPage } from '../support/browser';
 
@@ -102,7 +102,9 @@ export async function timeExport(page: Page, format: string): Promise<{ seconds:
 
 /** Returns the seconds from asking for the list of changes, which writes the shards, to the commit. */
 export async function timePush(page: Page, hub: StandInHub, name: string): Promise<number> {
-  await signInWithToken(page, hub);
+  await button(page, 'Sign in').click();
+  await page.getByLabel('Access token').fill(hub.issueToken());
+  await button(page, 'Use token').click();
   await button(page, 'Push').click();
   const startMs = performance.now();
   await reviewPush(page, { 'Repository name': name });

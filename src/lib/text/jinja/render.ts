@@ -135,8 +135,6 @@ function write(output: Output, item: Item): void {
 function runBlock(body: Statement[], scope: Scope, output: Output, run: Run): Jump {
   for (const node of body) {
     switch (node.type) {
-      case 'Comment':
-        break;
       case 'Break':
       case 'Continue':
         return node.type;

@@ -50,7 +50,7 @@ export type Expression =
 
 export type Statement =
   | Expression
-  | { type: 'Comment' | 'Break' | 'Continue' }
+  | { type: 'Break' | 'Continue' }
   | { type: 'If'; test: Expression; body: Statement[]; alternate: Statement[] }
   | { type: 'For'; loopvar: Expression; iterable: Expression; body: Statement[]; defaultBlock: Statement[] }
   | { type: 'Set'; assignee: Expression; value: Expression | null; body: Statement[] }

@@ -100,6 +100,8 @@ export async function timeExport(page: Page, format: string): Promise<{ seconds:
   return { seconds: (performance.now() - startMs) / 1000, saved };
 }
 
+const PUSH_TIMEOUT_MS = 600_000;
+
 /** Returns the seconds from asking for the list of changes, which writes the shards, to the commit. */
 export async function timePush(page: Page, hub: StandInHub, name: string): Promise<number> {
   await button(page, 'Sign in').click();
@@ -107,7 +109,7 @@ export async function timePush(page: Page, hub: StandInHub, name: string): Promi
   await button(page, 'Use token').click();
   await button(page, 'Push').click();
   const startMs = performance.now();
-  await reviewPush(page, { 'Repository name': name });
-  await finishPush(page);
+  await reviewPush(page, { 'Repository name': name }, PUSH_TIMEOUT_MS);
+  await finishPush(page, 'Push', PUSH_TIMEOUT_MS);
   return (performance.now() - startMs) / 1000;
 }

@@ -32,19 +32,19 @@ export async function signInWithToken(page: Page, hub: StandInHub): Promise<stri
 }
 
 /** Fills the open push dialog's text fields, by label, and waits for the list of changes. */
-export async function reviewPush(page: Page, fields: Record<string, string>): Promise<Locator> {
+export async function reviewPush(page: Page, fields: Record<string, string>, timeout?: number): Promise<Locator> {
   const dialog = pushDialog(page);
   for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(value);
   await button(dialog, 'Review changes').click();
   const changes = dialog.getByRole('table', { name: 'Changes' }).locator('tbody tr');
-  await changes.first().waitFor();
+  await expect(changes.first()).toBeVisible({ timeout });
   return changes;
 }
 
 /** Presses Push or Retry, waits for success, and closes the dialog. */
-export async function finishPush(page: Page, action = 'Push'): Promise<void> {
+export async function finishPush(page: Page, action = 'Push', timeout?: number): Promise<void> {
   const dialog = pushDialog(page);
   await button(dialog, action).click();
-  await dialog.getByText(/^(Pushed to|Opened a pull request)/).waitFor();
+  await expect(dialog.getByText(/^(Pushed to|Opened a pull request)/)).toBeVisible({ timeout });
   await button(dialog, 'Done').click();
 }

@@ -2,6 +2,7 @@ import { test as base, expect, type Download, type Locator, type Page } from '@p
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { startServer, type AppServer } from '../../cli/server';
+import { addLag } from './lag';
 
 export { expect };
 
@@ -22,6 +23,7 @@ export const test = base.extend<{ appServer: AppServer; hubConfig: { hubUrl: str
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
+    await addLag(page);
     await provide(page);
     expect(faults, 'page errors').toEqual([]);
   },

@@ -8,7 +8,7 @@ import { reportError } from './alerts';
 import { useDataset } from './dataset';
 import { useRecipe } from './recipe';
 import type { OpenTable } from './table';
-import { TOKENIZER_WATCHDOG, tokenizerLane, useTokenizer, type LoadedTokenizer } from './tokenizer';
+import { isChanging, TOKENIZER_WATCHDOG, tokenizerLane, useTokenizer, type LoadedTokenizer } from './tokenizer';
 
 export const tokenJobs = jobsOf<typeof import('../workers/jobs/tokens')>('tokens');
 
@@ -25,7 +25,7 @@ export interface Setup {
   problems: Problems;
   /** Whether sequences can be made. A token that cannot be used is a problem too, but the rest goes on without it. */
   usable: boolean;
-  /** The tokens that the settings spell are still being looked up. */
+  /** Another tokenizer is on its way, or the tokens that the settings spell are still being looked up. */
   pending: boolean;
 }
 
@@ -55,7 +55,7 @@ function lookUpTokens({ source }: LoadedTokenizer, { eosToken, startToken, endTo
     );
   }
   wantedNames = key;
-  return { tokens: named?.tokenizerKey === source.key ? named.tokens : NO_TOKENS, pending: key !== named?.key };
+  return { tokens: named?.tokenizerKey === source.key ? named.tokens : NO_TOKENS, isStale: key !== named?.key };
 }
 
 const unlessEqual = <Value>(next: Value, before: Value | undefined): Value =>
@@ -70,7 +70,8 @@ function currentSetup(before: Setup | undefined): Setup | undefined {
   const textKey = JSON.stringify([table.key, tokenizer.source.key, text]);
   const encoder = before?.textKey === textKey ? before.encoder : { tokenizer: tokenizer.source, text };
   const settings = unlessEqual(resolveSettings(recipe.sequences, text, tokenizer.info), before?.settings);
-  const { tokens, pending } = lookUpTokens(tokenizer, settings);
+  const { tokens, isStale } = lookUpTokens(tokenizer, settings);
+  const pending = isStale || isChanging(useTokenizer.getState());
   const rules = unlessEqual(toRules(settings, tokenizer.info, tokens), before?.rules);
   const blocking = checkSettings(settings, specialCountOf(rules));
   const problems = unlessEqual({ ...tokens.problems, ...blocking }, before?.problems);

@@ -17,6 +17,8 @@ interface TokenizerState {
   current?: LoadedTokenizer;
   /** The name of the one that is loading. */
   loading?: string;
+  /** The size slider asks for a size that no tokenizer has yet. */
+  resizing?: boolean;
   /** Those used in this tab, the newest first, to switch back to and to compare with. */
   recent: LoadedTokenizer[];
 }
@@ -24,6 +26,9 @@ interface TokenizerState {
 const MAX_RECENT = 8;
 
 export const useTokenizer = create<TokenizerState>(() => ({ recent: [] }));
+
+/** Another tokenizer is about to replace the current one, so nothing made with this one may be sent out as the result. */
+export const isChanging = ({ loading, resizing = false }: TokenizerState): boolean => loading !== undefined || resizing;
 
 /** The worker that answers keystrokes. It keeps the tokenizers in use loaded. */
 export const tokenizerLane = new Lane({ persistent: true });
@@ -75,12 +80,20 @@ export async function setTokenizer(from: TokenizerSource | string): Promise<void
   try {
     const current = await loadTokenizer(from, signal);
     signal.throwIfAborted();
-    followedId = current.id;
     useTokenizer.setState({ current });
-    if (useRecipe.getState().tokenizer.id !== current.id) updateRecipe('tokenizer', { id: current.id });
   } finally {
-    if (!signal.aborted) useTokenizer.setState({ loading: undefined });
+    if (!signal.aborted) settle();
   }
+}
+
+/** After a failure too, links and cards name the tokenizer in use. With none in use, a link keeps the one it asked for. */
+function settle(): void {
+  const { current } = useTokenizer.getState();
+  if (current) {
+    followedId = current.id;
+    if (useRecipe.getState().tokenizer.id !== current.id) updateRecipe('tokenizer', { id: current.id });
+  }
+  useTokenizer.setState({ loading: undefined });
 }
 
 /** `setTokenizer` for a click: a failure becomes an alert. */

@@ -15,7 +15,7 @@ import { usePlayground } from './playground';
 import { openPushDialog } from './push';
 import { replaceRecipe, updateRecipe, useRecipe } from './recipe';
 import { saveTokenizer, showTokenizer, useSaved } from './saved-tokenizers';
-import { TOKENIZER_WATCHDOG, tokenizerLane } from './tokenizer';
+import { TOKENIZER_WATCHDOG, tokenizerLane, useTokenizer } from './tokenizer';
 
 const jobs = jobsOf<typeof import('../workers/jobs/train-result')>('train-result');
 
@@ -39,6 +39,7 @@ export async function slideSize(id: string, vocabSize: number): Promise<void> {
   const isCutting = useTrainResult.getState().wanted !== undefined;
   useTrainResult.setState({ wanted: { id, vocabSize } });
   if (isCutting) return;
+  useTokenizer.setState({ resizing: true });
   try {
     for (let done: ResultState['wanted']; done !== useTrainResult.getState().wanted;) {
       const wanted = (done = useTrainResult.getState().wanted)!;
@@ -58,6 +59,7 @@ export async function slideSize(id: string, vocabSize: number): Promise<void> {
     reportError(error);
   } finally {
     useTrainResult.setState({ wanted: undefined });
+    useTokenizer.setState({ resizing: false });
   }
 }
 

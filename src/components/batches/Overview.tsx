@@ -90,7 +90,7 @@ export function Overview({ setup, coverage, total, summary, figures, busy, actio
         <Stat
           label="Total tokens"
           value={total.tokens === undefined ? '–' : formatCount(total.tokens)}
-          busy={!total.exact}
+          busy={!total.exact || setup.pending}
           note={setup.text.chat ? 'as templated' : 'no special tokens'}
         />
         <FigureStats figures={figures} busy={busy} />

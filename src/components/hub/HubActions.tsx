@@ -6,7 +6,7 @@ import { useDataset } from '../../state/dataset';
 import { openPushDialog, usePushDialog, type PushSubject } from '../../state/push';
 import { useRecipe } from '../../state/recipe';
 import { useSelection } from '../../state/selection';
-import { useTokenizer } from '../../state/tokenizer';
+import { isChanging, useTokenizer } from '../../state/tokenizer';
 import { Button } from '../ui/Button';
 import { onDemand } from '../ui/on-demand';
 import { MenuButton, MenuGroup, Popover } from '../ui/Popover';
@@ -73,6 +73,8 @@ export function HubActions() {
   const { subjects } = usePushDialog();
   const hasRows = useDataset(({ table }) => table !== undefined);
   const hasTokenizer = useTokenizer(({ current }) => current !== undefined);
+  const waiting = useTokenizer(isChanging) ? 'Wait for the tokenizer to load' : undefined;
+  const pushObstacle = waiting ?? (hasRows || hasTokenizer ? undefined : 'Open a dataset or a tokenizer first');
   const { copied, copy } = useCopyLink();
   return (
     <>
@@ -84,7 +86,8 @@ export function HubActions() {
           <Button
             variant="quiet"
             icon={<Link />}
-            title="Share"
+            disabled={waiting !== undefined}
+            title={waiting ?? 'Share'}
             {...props}
             onClick={() => copy(linkTo(useRecipe.getState()))}
           >
@@ -97,8 +100,8 @@ export function HubActions() {
       <Button
         variant="quiet"
         icon={<CloudUpload />}
-        disabled={!hasRows && !hasTokenizer}
-        title={hasRows || hasTokenizer ? 'Push to the Hub' : 'Open a dataset or a tokenizer first'}
+        disabled={pushObstacle !== undefined}
+        title={pushObstacle ?? 'Push to the Hub'}
         onClick={() => void pushWhatIsOpen().catch(reportError)}
       >
         <span className={styles.label}>Push</span>

@@ -1,4 +1,4 @@
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, Hourglass } from 'lucide-react';
 import { chooseTokenizer, useTokenizer } from '../../state/tokenizer';
 import { Button } from '../ui/Button';
 import { onDemand } from '../ui/on-demand';
@@ -7,6 +7,7 @@ import styles from './tokenizer.module.css';
 
 const TokenizerPicker = onDemand(async () => (await import('./TokenizerPicker')).TokenizerPicker);
 
+/** It names the tokenizer in use, never one that is still loading. */
 export function TokenizerMenu() {
   const { current, loading } = useTokenizer();
   return (
@@ -14,10 +15,16 @@ export function TokenizerMenu() {
       label="Choose a tokenizer"
       widthPx={400}
       trigger={(props) => (
-        <Button variant="quiet" className={styles.trigger} {...props}>
+        <Button
+          variant="quiet"
+          className={styles.trigger}
+          title={loading && `Loading ${loading}`}
+          aria-busy={loading !== undefined}
+          {...props}
+        >
           <span className="muted">Tokenizer:</span>{' '}
-          <span className={styles.name}>{loading ? `${loading}…` : (current?.info.name ?? 'none')}</span>
-          <ChevronDown />
+          <span className={styles.name}>{current?.info.name ?? (loading ? 'loading…' : 'none')}</span>
+          {loading ? <Hourglass /> : <ChevronDown />}
         </Button>
       )}
     >

@@ -34,7 +34,7 @@ test('AutoTokenizer loads a tokenizer that the page trained and pushed, and give
 
   // A dropped tokenizer.json comes without a config, and must load all the same.
   await openFiles(page, { name: 'bare.json', content: tinyTokenizerJson() });
-  await expect(page.getByRole('button', { name: 'Tokenizer: bare', exact: true })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Tokenizer: bare.json', exact: true })).toBeVisible();
   await button(page.getByRole('banner'), 'Push').click();
   await reviewPush(page, { 'Repository name': 'bare' });
   await finishPush(page);

@@ -19,13 +19,13 @@ test('while another tokenizer loads, nothing made with the one before it can be 
   const release = await holdJob(page, 'tokenizer.describe');
   const second = tinyTokenizerJson([['h', 'e']]);
   await openFiles(page, { name: 'second.json', content: second });
-  await expect(header(page, 'Tokenizer: first')).toHaveAttribute('aria-busy', 'true');
+  await expect(header(page, 'Tokenizer: first.json')).toHaveAttribute('aria-busy', 'true');
   await expect(page.getByRole('status', { name: 'Total tokens' })).toHaveAttribute('aria-busy', 'true');
   for (const action of actions) await expect(action).toBeDisabled();
 
   await release();
   expect(await totalTokens(page)).toBe(4);
-  await expect(header(page, 'Tokenizer: second')).toHaveAttribute('aria-busy', 'false');
+  await expect(header(page, 'Tokenizer: second.json')).toHaveAttribute('aria-busy', 'false');
   await openView(page, 'Tokenize');
   await header(page, 'Push').click();
   await reviewPush(page, { 'Repository name': 'second' });

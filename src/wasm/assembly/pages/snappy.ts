@@ -1,19 +1,41 @@
 // Text compresses to elements of a few bytes each, with literals and copies in no order that a CPU can predict. So the
-// time goes on branches, not on bytes: a short element of either kind is one 16-byte move, chosen without a branch.
+// time goes on branches and bookkeeping, not on bytes: a short element of either kind is one fixed move, whose source
+// comes from a table, without a branch.
 
 const VECTOR_BYTES: u32 = 16;
+const MOVE_BYTES: u32 = 2 * VECTOR_BYTES;
 /** An element's kind, in the low two bits of its tag. Those of 1 and 2 are copies with an offset of that many bytes. */
 const LITERAL: u32 = 0;
 const SHORT_COPY: u32 = 1;
 const FAR_COPY: u32 = 3;
 /** A longer literal has its length in the 1 to 4 bytes after the tag. */
 const MAX_TAG_LITERAL: u32 = 60;
-/** By tag: the element's length in the low byte, and above it the high bits of a short copy's offset. */
-const ELEMENTS = memory.data(256 * sizeof<u16>());
+
+/**
+ * What a tag says. One move will do where the offset is at least the count. So a short literal is given its count as an
+ * offset, and a long element or a far copy is given 0.
+ */
+@unmanaged
+class Element {
+  count: u32;
+  /** The offset is the two bytes after the tag under this mask, plus `offsetBase`. */
+  offsetMask: u16;
+  offsetBase: u16;
+}
+const ELEMENTS = memory.data(256 * offsetof<Element>());
+
+function elementOf(tag: u32): Element {
+  return changetype<Element>(ELEMENTS + tag * offsetof<Element>());
+}
 
 for (let tag: u32 = 0; tag < 256; tag++) {
-  const element = (tag & 3) == SHORT_COPY ? (((tag >> 2) & 7) + 4) | ((tag >> 5) << 8) : (tag >> 2) + 1;
-  store<u16>(ELEMENTS + tag * sizeof<u16>(), element);
+  const kind = tag & 3;
+  const count = kind == SHORT_COPY ? ((tag >> 2) & 7) + 4 : (tag >> 2) + 1;
+  const element = elementOf(tag);
+  element.count = count;
+  if (count > MOVE_BYTES || kind == FAR_COPY) continue;
+  element.offsetMask = <u16>(((<u32>1) << (8 * kind)) - 1);
+  element.offsetBase = <u16>(kind == LITERAL ? count : kind == SHORT_COPY ? (tag >> 5) << 8 : 0);
 }
 
 /**
@@ -31,22 +53,19 @@ export function decodeSnappy(input: usize, inputEnd: usize, output: usize, lengt
 
   const outputEnd = output + wanted;
   let at = output;
-  while (<i32>(input < inputEnd) & <i32>(at < outputEnd)) {
+  while (input < inputEnd && at < outputEnd) {
     const tag = <u32>load<u8>(input);
     const following = load<u32>(input, 1);
     const kind = tag & 3;
-    const element = <u32>load<u16>(ELEMENTS + tag * sizeof<u16>());
-    let count = element & 0xff;
-    let offset = (element & 0x700) | (following & ((1 << (kind << 3)) - 1));
-    // All ones for a literal, and zero for a copy.
-    const ifLiteral = <u32>((<i32>kind - 1) >> 31);
-    // Negative where a copy overlaps itself or starts before the output, where the element is long, or the copy far.
-    const unusual =
-      (((offset - count) | (<u32>(at - output) - offset)) & ~ifLiteral) | (VECTOR_BYTES - count) | (2 - kind);
+    const element = elementOf(tag);
+    let count = element.count;
+    let offset = (following & element.offsetMask) + element.offsetBase;
 
-    if (<i32>unusual >= 0) {
-      v128.store(at, v128.load(((input + 1) & ifLiteral) | ((at - offset) & ~ifLiteral)));
-      input += 1 + kind + (((tag >> 2) + 1) & ifLiteral);
+    if (offset >= count && <isize>(at - offset) >= <isize>output) {
+      const source = select<usize>(input + 1, at - offset, kind == LITERAL);
+      v128.store(at, v128.load(source));
+      v128.store(at, v128.load(source, VECTOR_BYTES), VECTOR_BYTES);
+      input += select<u32>((tag >> 2) + 2, kind + 1, kind == LITERAL);
     } else if (kind == LITERAL) {
       input++;
       if (count > MAX_TAG_LITERAL) {
@@ -58,7 +77,7 @@ export function decodeSnappy(input: usize, inputEnd: usize, output: usize, lengt
       memory.copy(at, input, min(count, <u32>(outputEnd - at)));
       input += count;
     } else {
-      if (kind == FAR_COPY) offset = following;
+      if (kind != SHORT_COPY) offset = kind == FAR_COPY ? following : following & 0xffff;
       if (offset - 1 >= <u32>(at - output)) return false;
       if (offset >= VECTOR_BYTES) {
         for (let done: u32 = 0; done < count; done += VECTOR_BYTES)

@@ -1,6 +1,8 @@
 import { announceWait, getHubAccess } from '../lib/bytes/access';
 import { AppError, type ErrorDetails } from '../lib/errors';
+import type { TableDescriptor } from '../lib/table/types';
 import type { Job, Reply, Request } from './protocol';
+import { descriptorIn, withDescriptor } from './same-table';
 
 /** How long a cancelled job may take to stop by itself. One that does keeps its worker's caches warm. */
 const CANCEL_GRACE_MS = 300;
@@ -32,6 +34,7 @@ export interface LaneOptions {
 export class Lane {
   #worker: Worker | undefined;
   #sentAccess: unknown;
+  #sentDescriptor: TableDescriptor | undefined;
   #nextId = 0;
   readonly #running = new Map<number, Running>();
   readonly #options: LaneOptions;
@@ -53,7 +56,11 @@ export class Lane {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const id = this.#nextId++;
-      this.#post({ kind: 'run', id, file: job.file, name: job.name, input }, transfer);
+      const descriptor = descriptorIn(input);
+      const sameTable = descriptor !== undefined && descriptor === this.#sentDescriptor;
+      const sent = sameTable ? withDescriptor(input, undefined) : input;
+      this.#post({ kind: 'run', id, file: job.file, name: job.name, input: sent, sameTable }, transfer);
+      this.#sentDescriptor = descriptor;
 
       let timer: ReturnType<typeof setTimeout> | undefined;
       const terminateAfter = (delayMs: number, error?: ErrorDetails) => {
@@ -96,7 +103,7 @@ export class Lane {
 
   #end(error: Error): void {
     this.#worker?.terminate();
-    this.#worker = this.#sentAccess = undefined;
+    this.#worker = this.#sentAccess = this.#sentDescriptor = undefined;
     for (const id of Array.from(this.#running.keys())) this.#finish(id, (job) => job.reject(error));
   }
 

@@ -30,7 +30,7 @@ export function jobsOf<Exports>(file: string): { [Name in keyof Exports]: JobOf<
 }
 
 export type Request =
-  | { kind: 'run'; id: number; file: string; name: string; input: unknown }
+  | { kind: 'run'; id: number; file: string; name: string; input: unknown; sameTable: boolean }
   | { kind: 'cancel'; id: number }
   | { kind: 'access'; access: HubAccess };
 

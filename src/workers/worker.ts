@@ -1,12 +1,15 @@
 // The entry point of every worker. Each file of jobs is loaded when its first job arrives.
 import { listenForWaits, setHubAccess } from '../lib/bytes/access';
 import { AppError, errorDetails } from '../lib/errors';
+import type { TableDescriptor } from '../lib/table/types';
 import type { JobContext, Reply, Request } from './protocol';
+import { descriptorIn, withDescriptor } from './same-table';
 
 type JobFunction = (input: unknown, context: JobContext<unknown>) => unknown;
 
 const files = import.meta.glob<Record<string, JobFunction>>(['./jobs/*.ts', '!./jobs/*.test.ts']);
 const running = new Map<number, AbortController>();
+let lastDescriptor: TableDescriptor | undefined;
 
 function reply(message: Reply, transfer: Transferable[] = []): void {
   self.postMessage(message, { transfer });
@@ -23,7 +26,9 @@ async function loadJob(file: string, name: string): Promise<JobFunction> {
   return jobs[name]!;
 }
 
-async function run({ id, file, name, input }: Extract<Request, { kind: 'run' }>): Promise<void> {
+async function run({ id, file, name, input: sent, sameTable }: Extract<Request, { kind: 'run' }>): Promise<void> {
+  const input = sameTable ? withDescriptor(sent, lastDescriptor) : sent;
+  lastDescriptor = descriptorIn(input);
   const controller = new AbortController();
   const transfer: Transferable[] = [];
   running.set(id, controller);

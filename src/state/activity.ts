@@ -26,6 +26,9 @@ export const useActivity = create<{ activities: Activity[]; wait?: Wait }>(() =>
 
 listenForWaits((wait) => useActivity.setState({ wait }));
 
+/** Each new figure costs the page a frame, which the job's workers then lack. */
+const PROGRESS_MS = 250;
+
 let nextId = 0;
 
 /** Shows `work` in the status bar, with a Cancel button that aborts its signal, as `outerSignal` also does. */
@@ -39,14 +42,26 @@ export async function track<Result>(
   const change = (edit: (activities: Activity[]) => Activity[]) =>
     useActivity.setState(({ activities }) => ({ activities: edit(activities) }));
 
+  let unshown: Progress | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  function show(): void {
+    const progress = unshown;
+    unshown = undefined;
+    timer = progress && setTimeout(show, PROGRESS_MS);
+    if (progress) change((all) => all.map((other) => (other.id === id ? { ...other, ...progress } : other)));
+  }
+
   change((all) => [...all, { id, label, startMs: performance.now(), cancel: () => controller.abort() }]);
   try {
     return await work({
       signal: outerSignal ? AbortSignal.any([controller.signal, outerSignal]) : controller.signal,
-      progress: (progress) =>
-        change((all) => all.map((other) => (other.id === id ? { ...other, ...progress } : other))),
+      progress(progress) {
+        unshown = { ...unshown, ...progress };
+        if (timer === undefined) show();
+      },
     });
   } finally {
+    clearTimeout(timer);
     change((all) => all.filter((other) => other.id !== id));
   }
 }

@@ -12,6 +12,9 @@ import { ALL_ROWS, useSelection } from './selection';
 
 /** Rows found so far are shown this often. A quicker query goes straight from the old rows to the new. */
 const PREVIEW_MS = 120;
+/** Once there are more than a screen holds, only their count changes, and every third turn will do. */
+const SCREEN_ROWS = 100;
+const FULL_SCREEN_TURNS = 3;
 /** How often a filter on an unfinished column is applied again. */
 const REFRESH_MS = 1000;
 
@@ -63,7 +66,12 @@ async function run(sources: Sources, plan: QueryPlan, key: string): Promise<void
   useSelection.setState({ complete: false });
   if (!table.complete) return showPending();
 
-  const timer = setInterval(showPending, PREVIEW_MS);
+  let turn = 0;
+  const timer = setInterval(() => {
+    const { key: shownKey, rowIds } = useSelection.getState();
+    const isFull = shownKey === key && (rowIds?.length ?? 0) > SCREEN_ROWS;
+    if (!isFull || ++turn % FULL_SCREEN_TURNS === 0) showPending();
+  }, PREVIEW_MS);
   try {
     const rows = await execute(sources, plan, preview);
     signal.throwIfAborted();

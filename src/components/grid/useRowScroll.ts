@@ -5,6 +5,10 @@ import { afterScroll, clampTop, isCapped, reveal, ROW_PX, scrollFor, type Extent
 /** A scroll has ended when nothing has moved for this long. */
 const REST_MS = 200;
 
+/** An update that draws nothing again if the view has not moved. */
+const moved = (topPx: number, leftPx: number) => (shown: { topPx: number; leftPx: number }) =>
+  shown.topPx === topPx && shown.leftPx === leftPx ? shown : { topPx, leftPx };
+
 /** Binds the geometry to a scrolling element. */
 export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: Extent) {
   const [shown, setShown] = useState({ topPx: 0, leftPx: 0 });
@@ -20,7 +24,7 @@ export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: 
       const target = scrollFor(state.topPx, state.extent);
       if (Math.abs(element.scrollTop - target) >= 1) element.scrollTo({ top: target });
       state.scrollTop = element.scrollTop;
-      setShown({ topPx: state.topPx, leftPx: element.scrollLeft });
+      setShown(moved(state.topPx, element.scrollLeft));
     },
     [element],
   );
@@ -46,7 +50,7 @@ export function useRowScroll(element: HTMLElement | null, { rowCount, viewPx }: 
       if (element.scrollTop !== state.scrollTop)
         state.topPx = afterScroll(state.topPx, state.scrollTop, element.scrollTop, state.extent);
       state.scrollTop = element.scrollTop;
-      setShown({ topPx: state.topPx, leftPx: element.scrollLeft });
+      setShown(moved(state.topPx, element.scrollLeft));
     };
     const settle = () => {
       follow();

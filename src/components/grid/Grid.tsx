@@ -12,6 +12,7 @@ import { ROW_PX, spacerPx, visibleRows } from './geometry';
 import styles from './grid.module.css';
 import { GridHeader, HEADER_PX } from './GridHeader';
 import { ACTIVE_CELL_ID, GridRow } from './GridRow';
+import { useFilledRows } from './useFilledRows';
 import { useGridColumns } from './useGridColumns';
 import { useRowScroll } from './useRowScroll';
 
@@ -39,6 +40,12 @@ export function Grid({ table }: { table: OpenTable }) {
     [moving, leftPx, size.width],
   );
   const rowIdAt = useCallback((position: number) => rowIds?.[position] ?? position, [rowIds]);
+  const filled = useFilledRows(
+    range(start, end)
+      .map(rowIdAt)
+      .filter((rowId) => cells.has(rowId)),
+    moving,
+  );
   const openPosition = useMemo(
     () => positionOf(openRowId, rowIds, table.rowCount),
     [openRowId, rowIds, table.rowCount],
@@ -145,7 +152,7 @@ export function Grid({ table }: { table: OpenTable }) {
                 key={position}
                 position={position}
                 rowId={rowIdAt(position)}
-                cells={cells.get(rowIdAt(position))}
+                cells={filled.has(rowIdAt(position)) ? cells.get(rowIdAt(position)) : undefined}
                 columns={drawn}
                 numberPx={numberPx}
                 isOpen={position === openPosition}

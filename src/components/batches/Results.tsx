@@ -105,7 +105,7 @@ export function Results({ setup }: { setup: Setup }) {
         </div>
       )}
       {usable && rows && counts?.status !== 'counting' && (
-        <StrategiesCard rows={rows} rules={rules} coverage={coverage} />
+        <StrategiesCard rows={rows} rules={rules} coverage={coverage} current={figured} />
       )}
     </>
   );

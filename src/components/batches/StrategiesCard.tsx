@@ -7,7 +7,7 @@ import { checkSettings, type Strategy } from '../../lib/sequences/settings';
 import { readOtherFigures, type Figures, type ViewRows } from '../../state/sequences';
 import { Button } from '../ui/Button';
 import { Card, DataTable } from '../ui/layout';
-import { useJob } from '../ui/useJob';
+import { useJob, type JobState } from '../ui/useJob';
 import styles from './batches.module.css';
 import { changeSettings, STRATEGY_LABELS } from './labels';
 import { shadeColors } from './matrix-paint';
@@ -16,18 +16,21 @@ import { shareOf } from './Overview';
 
 /** Longer than the gap between two steps of a drag, with which this would compete. */
 const SETTLE_MS = 200;
+/** A job that only keeps the last table on screen, marked as busy. */
+const untilReplaced = () => new Promise<never>(() => {});
 
 /** By strategy: its figures, or why it has none. */
-async function compareStrategies(rows: ViewRows, current: Rules, signal: AbortSignal) {
+async function compareStrategies(rows: ViewRows, current: Rules, known: Figures | undefined, signal: AbortSignal) {
   const results = new Map<Strategy, Figures | string>();
   await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
   for (const strategy of STRATEGIES) {
     signal.throwIfAborted();
     const rules = { ...current, strategy };
     const [problem] = Object.values(checkSettings(rules, specialCountOf(rules)));
+    const ready = strategy === current.strategy ? known : problem;
     results.set(
       strategy,
-      problem ?? (await readOtherFigures(rows, rules).catch((error: unknown) => describeError(errorDetails(error)))),
+      ready ?? (await readOtherFigures(rows, rules).catch((error: unknown) => describeError(errorDetails(error)))),
     );
   }
   return results;
@@ -68,9 +71,21 @@ function FigureCells({ figures, widest }: { figures: Figures; widest: number }) 
   );
 }
 
-export function StrategiesCard({ rows, rules, coverage }: { rows: ViewRows; rules: Rules; coverage: string }) {
+interface Props {
+  rows: ViewRows;
+  rules: Rules;
+  coverage: string;
+  /** The figures of the strategy in use. The others wait for them, and so leave them a core. */
+  current: JobState<Figures>;
+}
+
+export function StrategiesCard({ rows, rules, coverage, current: { pending: waits, error, result: last } }: Props) {
+  const known = waits || error ? undefined : last;
   const { result, pending } = useJob(
-    useCallback((signal: AbortSignal) => compareStrategies(rows, rules, signal), [rows, rules]),
+    useCallback(
+      (signal: AbortSignal) => (waits ? untilReplaced() : compareStrategies(rows, rules, known, signal)),
+      [rows, rules, waits, known],
+    ),
   );
   const widest = Math.max(
     1,

@@ -16,7 +16,7 @@ class OpenBins {
 
   reset(mostBins: number): void {
     this.#occupied.fill(0);
-    this.#next = new Int32Array(mostBins);
+    if (this.#next.length < mostBins) this.#next = new Int32Array(mostBins);
   }
 
   /** The least room that is at least `size`, or 0. */
@@ -49,16 +49,26 @@ export interface Bins {
   nextItems: Int32Array;
 }
 
-/** Best-fit decreasing, with the ties of `trl`. Each size is from 1 to `capacity`. */
+const newScratch = (itemCount: number) => ({
+  order: new Uint32Array(itemCount),
+  firstItems: new Int32Array(itemCount),
+  lastItems: new Int32Array(itemCount),
+  nextItems: new Int32Array(itemCount),
+});
+
+/** Best-fit decreasing, with the ties of `trl`. Each size is from 1 to `capacity`. A call reuses the last result's memory. */
 export function bestFitPacker(capacity: number): (sizes: Int32Array) => Bins {
   const open = new OpenBins(capacity);
+  let scratch = newScratch(0);
   return (sizes) => {
+    if (scratch.order.length < sizes.length) scratch = newScratch(sizes.length);
+    const { firstItems, lastItems, nextItems } = scratch;
+    const order = longestFirst(sizes, scratch.order);
     open.reset(sizes.length);
-    const firstItems = new Int32Array(sizes.length);
-    const lastItems = new Int32Array(sizes.length);
-    const nextItems = new Int32Array(sizes.length).fill(-1);
+    nextItems.fill(-1, 0, sizes.length);
     let binCount = 0;
-    for (const item of longestFirst(sizes)) {
+    for (let at = 0; at < sizes.length; at++) {
+      const item = order[at]!;
       const size = sizes[item]!;
       const room = open.tightest(size);
       const bin = room > 0 ? open.take(room) : binCount++;

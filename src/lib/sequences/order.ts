@@ -20,15 +20,15 @@ function sortedPositions(keys: Uint32Array): Uint32Array {
   return keys.map((_, position) => halves[2 * position]!);
 }
 
-/** The positions of `lengths` from the longest to the shortest, ties in their own order. */
-export function longestFirst(lengths: Int32Array): Uint32Array {
-  const longest = lengths.reduce((most, length) => Math.max(most, length), 0);
+/** The positions of `lengths` from the longest to the shortest, ties in their own order. It may fill `order`. */
+export function longestFirst(lengths: Int32Array, order = new Uint32Array(lengths.length)): Uint32Array {
+  let longest = 0;
+  for (let position = 0; position < lengths.length; position++) longest = Math.max(longest, lengths[position]!);
   if (longest > COUNTING_SORT_SPREAD * lengths.length)
     return sortedPositions(Uint32Array.from(lengths, (length) => ~length));
   const next = new Uint32Array(longest + 2);
   for (let position = 0; position < lengths.length; position++) next[longest - lengths[position]! + 1]!++;
   for (let key = 1; key < next.length; key++) next[key]! += next[key - 1]!;
-  const order = new Uint32Array(lengths.length);
   for (let position = 0; position < lengths.length; position++) order[next[longest - lengths[position]!]!++] = position;
   return order;
 }

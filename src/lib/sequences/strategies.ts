@@ -88,9 +88,9 @@ function bestFit(sink: SequenceSink, { length, prefixIds, suffixIds, strategy }:
     flush() {
       const [documents, starts, sizes] = [waiting.documents.view(), waiting.starts.view(), waiting.sizes.view()];
       const { firstItems, nextItems } = pack(sizes);
-      for (const first of firstItems) {
+      for (let bin = 0; bin < firstItems.length; bin++) {
         let filled = 0;
-        for (let item = first; item >= 0; item = nextItems[item]!) {
+        for (let item = firstItems[bin]!; item >= 0; item = nextItems[item]!) {
           sink.addPiece(documents[item]!, starts[item]!, starts[item]! + sizes[item]!);
           filled += sizes[item]!;
         }

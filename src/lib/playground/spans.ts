@@ -48,9 +48,9 @@ export function bytesLabel(bytes: Uint8Array): string {
   return label;
 }
 
-/** GPT-2 names its end-of-text token as the unknown one, and never needs it as that. */
-export const unknownIdOf = ({ roles }: TokenizerInfo): number | undefined =>
-  roles.unk?.id === roles.eos?.id ? undefined : roles.unk?.id;
+/** Where the end-of-text token is the unknown one too, as in CLIP, it is far more often the former. */
+export const unknownIdOf = ({ roles, unknownId }: TokenizerInfo): number | undefined =>
+  unknownId === roles.eos?.id ? undefined : unknownId;
 
 const addedById = new WeakMap<TokenizerInfo, Map<number, TokenizerInfo['addedTokens'][number]>>();
 

@@ -33,7 +33,7 @@ export function findNamedTokens(tokenizer: Tokenizer, texts: TokenTexts): NamedT
     const text = texts[name];
     if (text === '') continue;
     const { ids } = tokenizer.encode(text, { addSpecialTokens: false });
-    const unknown = ids.length === 1 && ids[0] === tokenizer.info.roles.unk?.id;
+    const unknown = ids.length === 1 && ids[0] === tokenizer.info.unknownId;
     const id = ids.length === 1 && !unknown ? ids[0] : tokenizer.tokenToId(text);
     const what = unknown ? 'an unknown token' : `${ids.length} tokens`;
     if (id !== undefined) named.ids[name] = id;

@@ -28,6 +28,17 @@ describe('what a tokenizer says of itself', () => {
     added_tokens: [addedToken('<s>'), addedToken('</s>'), addedToken('né', { special: false })],
   });
 
+  test('an `unk` is for unknown text only if the model can give it', async () => {
+    const named = { 'tokenizer_config.json': '{"unk_token": "<s>"}' };
+    const unknownIdOf = async (fields: object) =>
+      (await openTokenizer(sourceOf({ 'tokenizer.json': tokenizerJson(fields), ...named }))).info.unknownId;
+    expect(await unknownIdOf({ ...bytes, added_tokens: [addedToken('<s>')] })).toBeUndefined();
+    expect(await unknownIdOf({ ...bytes, model: byteBpeModel({ unk_token: 'a' }) })).toBeUndefined();
+    expect(await unknownIdOf({ model: WORDS_MODEL, added_tokens: [addedToken('<s>')] })).toBe(
+      WORDS_MODEL.vocab['<unk>'],
+    );
+  });
+
   test('roles, templates and settings come from the config files', async () => {
     const config = {
       bos_token: { content: '</s>' },

@@ -76,6 +76,7 @@ export async function openWithTransformersJs(source: TokenizerSource, fallbackRe
     model: type,
     vocabSize: byId.length,
     roles: jsonRoles(root, config, addedTokens, unknownToken, tokenToId),
+    unknownId: unknownToken === undefined ? undefined : tokenToId(unknownToken),
     addedTokens,
     prefixIds: idsOf(template.slice(0, template.indexOf(TEXT_MARK))),
     suffixIds: idsOf(template.slice(template.indexOf(TEXT_MARK) + 1)),

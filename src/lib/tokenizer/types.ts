@@ -47,6 +47,8 @@ export interface TokenizerInfo {
   vocabSize: number;
   /** From the config files or the model; absent where they name none. */
   roles: Partial<Record<TokenRole, { id: number; content: string }>>;
+  /** The id that the model gives to text that it lacks. A config may name an `unk` that the model never gives. */
+  unknownId?: number;
   addedTokens: { id: number; content: string; special: boolean }[];
   /** The ids that `addSpecialTokens` puts before and after a single text. */
   prefixIds: number[];

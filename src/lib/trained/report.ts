@@ -7,8 +7,7 @@ const UNUSED_EXAMPLES = 60;
 const CHANGE_CONTEXT = 30;
 
 export function measure(tokenizer: Tokenizer, texts: readonly string[]): { report: Report; countsById: Float64Array } {
-  const { vocabSize, roles, addedTokens } = tokenizer.info;
-  const unknownId = roles.unk?.id ?? -1;
+  const { vocabSize, roles, unknownId = -1, addedTokens } = tokenizer.info;
   const batch = toTextBatch(texts);
   const encoded = tokenizer.encodeBatch(batch);
   // The batch's result lasts only until the tokenizer's next call.

@@ -109,6 +109,7 @@ export async function openJsonTokenizer(
     model: model.type,
     vocabSize: Math.max(model.byId.length, (added.at(-1)?.id ?? -1) + 1),
     roles: jsonRoles(root, config, addedTokens, model.byId[model.unknownId ?? -1], tokenToId),
+    unknownId: model.takesRawBytes ? undefined : model.unknownId,
     addedTokens,
     prefixIds,
     suffixIds,

@@ -43,6 +43,7 @@ function describe(
     model: MODEL_NAMES[trainerSpec.model_type],
     vocabSize: pieces.length,
     roles,
+    unknownId,
     addedTokens,
     prefixIds: config.addsBos && roles.bos ? [roles.bos.id] : [],
     suffixIds: config.addsEos && roles.eos ? [roles.eos.id] : [],

@@ -4,6 +4,7 @@ import { looksLikeJsonLog } from '../formats/eval/sniff';
 import type { TableFile } from '../table/types';
 import { decodeUtf8 } from '../text/text-batch';
 import type { TokenizerFileName, TokenizerSource } from '../tokenizer/types';
+import { CONVERSION_FILES, convertVocabulary, hasVocabulary } from '../tokenizer/vocabulary-files/convert';
 
 export interface SortedDrop {
   data: TableFile[];
@@ -47,6 +48,14 @@ async function readWhole({ path, source }: TableFile): Promise<File> {
   return new File([await bytes.read(0, bytes.size)], baseName(path));
 }
 
+const folderOf = (path: string): string => path.slice(0, -baseName(path).length);
+
+/** Those of these files that are in the folder, by name. */
+async function readAll(files: readonly TableFile[], folder: string, names: readonly string[]) {
+  const found = files.filter(({ path }) => names.some((name) => path === folder + name));
+  return Object.fromEntries((await Promise.all(found.map(readWhole))).map((file) => [file.name, file]));
+}
+
 /** Tells the data in a drop from a tokenizer's files and a recipe. */
 export async function sortDrop(files: readonly TableFile[], folderName: string): Promise<SortedDrop> {
   const roles = await Promise.all(files.map((file) => roleOf(file, files.length <= MAX_SNIFFED_FILES)));
@@ -57,9 +66,15 @@ export async function sortDrop(files: readonly TableFile[], folderName: string):
   // A model's folder often has both, and `tokenizer.json` is the one that transformers loads.
   const mainName = withRole('tokenizer.json').length > 0 ? 'tokenizer.json' : 'tokenizer.model';
   const main = shallowest(mainName);
-  const data = withRole('data', 'log').filter(({ path }) => !main || PLAINLY_DATA.test(path));
+  // A `vocab.txt` by itself is a text file like any other.
+  const anchor =
+    main ?? shallowest('tokenizer_config.json') ?? files.find(({ path }) => baseName(path) === 'merges.txt');
+  const folder = folderOf(anchor?.path ?? '');
+  const converts =
+    !main && anchor !== undefined && hasVocabulary((name) => files.some(({ path }) => path === folder + name));
+  const data = withRole('data', 'log').filter(({ path }) => !(main || converts) || PLAINLY_DATA.test(path));
   const recipe = shallowest('recipe');
-  if (!main && !recipe && data.length === 0) {
+  if (!main && !converts && !recipe && data.length === 0) {
     throw new AppError({
       subject: files[0]?.path,
       reason: 'It only configures a tokenizer.',
@@ -69,13 +84,16 @@ export async function sortDrop(files: readonly TableFile[], folderName: string):
 
   let tokenizer: TokenizerSource | undefined;
   if (main) {
-    const folder = main.path.slice(0, -baseName(main.path).length);
     const name = (baseName(main.path) === mainName && folderName) || baseName(main.path);
-    tokenizer = { key: crypto.randomUUID(), name, files: { [mainName]: await readWhole(main) } };
-    for (const configName of CONFIG_NAMES) {
-      const config = files.find(({ path }) => path === folder + configName);
-      if (config) tokenizer.files[configName] = await readWhole(config);
-    }
+    const own = { [mainName]: await readWhole(main), ...(await readAll(files, folder, CONFIG_NAMES)) };
+    tokenizer = { key: crypto.randomUUID(), name, files: own };
+  } else if (converts) {
+    const name = folderName || 'vocabulary';
+    tokenizer = {
+      key: crypto.randomUUID(),
+      name,
+      files: await convertVocabulary(name, await readAll(files, folder, CONVERSION_FILES)),
+    };
   }
   const logs = new Set(withRole('log'));
   return {

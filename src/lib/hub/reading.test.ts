@@ -119,12 +119,17 @@ describe('tokenizers', () => {
 
   test('a folder, a file and a URL work, and anything else says what it is', async () => {
     const hub = await useHub();
-    hub.seed('model', 'org/model', { 'sp/spiece.model': MODEL, 'vocab.txt': 'a' });
+    hub.seed('model', 'org/model', {
+      'sp/spiece.model': MODEL,
+      'old/vocab.txt': 'a',
+      'old/config.json': '{"model_type":"bert"}',
+    });
     const site = await listen(({ url }, response) => response.end(url === '/tokenizer.json' ? '\n{\n}' : '<html>'));
     onTestFinished(site.close);
     const namesIn = async (address: string) => Object.keys((await fetchTokenizer(address)).files);
     expect(await namesIn('org/model/sp')).toEqual(['tokenizer.model']);
     expect(await namesIn(`${hub.url}/org/model/blob/main/sp/spiece.model`)).toEqual(['tokenizer.model']);
+    expect(await namesIn('org/model/old')).toEqual(['tokenizer.json', 'tokenizer_config.json']);
     expect(await namesIn(`${site.url}/tokenizer.json`)).toEqual(['tokenizer.json']);
     await expect(namesIn(`${site.url}/page`)).rejects.toThrow('This is a web page, not a tokenizer.');
     await expect(namesIn('org/model')).rejects.toThrow('org/model: There is no tokenizer.json');

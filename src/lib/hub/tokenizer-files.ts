@@ -1,6 +1,7 @@
 import { download } from '../bytes/download';
 import type { RequestOptions } from '../bytes/request';
 import { AppError, errorDetails } from '../errors';
+import { CONVERSION_FILES, convertVocabulary, hasVocabulary } from '../tokenizer/vocabulary-files/convert';
 import type { TokenizerFileName, TokenizerSource } from '../tokenizer/types';
 import { parseAddress, type HubAddress } from './parse-address';
 import { repoFileUrl } from './repo';
@@ -46,21 +47,27 @@ async function fromHub({ repo, revision, path }: HubAddress, cached: CachedToken
   const namesFile = path !== undefined && paths.has(path);
   const folder = namesFile ? path.replace(/[^/]*$/, '') : path ? `${path}/` : '';
   const mainPath = namesFile ? path : MAIN_FILES.map((name) => folder + name).find((candidate) => paths.has(candidate));
-  if (!mainPath) {
+  const has = (file: string) => paths.has(folder + file);
+  if (!mainPath && !hasVocabulary(has)) {
     throw new AppError({
       subject: options.subject,
-      reason: 'There is no tokenizer.json, tokenizer.model or spiece.model here.',
+      reason: 'There is no tokenizer.json, SentencePiece model, vocab.txt, or vocab.json with merges.txt here.',
       advice:
         'Name a tokenizer file by its address, or save one with AutoTokenizer’s save_pretrained and drop it here.',
     });
   }
   const get = (file: string) => download(repoFileUrl({ ...repo, id: info.id }, info.sha, file), options);
-  const sideNames = SIDE_FILES.filter((name) => paths.has(folder + name));
-  const [main, ...sides] = await Promise.all([mainPath, ...sideNames.map((name) => folder + name)].map(get));
-  const files = Object.fromEntries(sideNames.map((name, index) => [name, sides[index]]));
-  files[await mainFileName(main!, options.subject)] = main;
+  const sideNames = (mainPath ? SIDE_FILES : CONVERSION_FILES).filter(has);
+  const [main, ...sides] = await Promise.all([
+    mainPath && get(mainPath),
+    ...sideNames.map((name) => get(folder + name)),
+  ]);
+  const found = Object.fromEntries(sideNames.map((name, index) => [name, sides[index] as Blob]));
   const name = path ? `${repo.id}/${path}` : repo.id;
-  return { commit: info.sha, source: { key: `hub:${info.id}@${info.sha}/${mainPath}`, name, files } };
+  const files = main
+    ? { ...found, [await mainFileName(main, options.subject)]: main }
+    : await convertVocabulary(name, found);
+  return { commit: info.sha, source: { key: `hub:${info.id}@${info.sha}/${mainPath ?? folder}`, name, files } };
 }
 
 async function fromUrl(url: string, options: Options): Promise<CachedTokenizer> {

@@ -67,7 +67,8 @@ async function fromHub({ repo, revision, path }: HubAddress, cached: CachedToken
   const files = main
     ? { ...found, [await mainFileName(main, options.subject)]: main }
     : await convertVocabulary(name, found);
-  return { commit: info.sha, source: { key: `hub:${info.id}@${info.sha}/${mainPath ?? folder}`, name, files } };
+  const key = `hub:${info.id}@${info.sha}/${mainPath ?? folder}`;
+  return { commit: info.sha, source: { key, name, files, converted: !main } };
 }
 
 async function fromUrl(url: string, options: Options): Promise<CachedTokenizer> {

@@ -7,6 +7,8 @@ export interface TokenizerSource {
   name: string;
   /** `tokenizer.model` is the one that runs, if it is there. */
   files: Partial<Record<TokenizerFileName, Blob>>;
+  /** The files were made here from a bare vocabulary, so its repository does not have them. */
+  converted?: boolean;
 }
 
 export type TokenizerFileName =

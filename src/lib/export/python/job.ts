@@ -12,7 +12,7 @@ import type { Column, ValueType } from '../../table/value';
 import { BUILT_IN_TEMPLATE, ownTemplate } from '../../text/chat/built-in-template';
 import { hasGenerationTags } from '../../text/jinja/syntax';
 import { columnsToRead, textColumnsOf, type TextPlan } from '../../text/text-plan';
-import type { TokenizerInfo } from '../../tokenizer/types';
+import type { TokenizerInfo, TokenizerSource } from '../../tokenizer/types';
 import { toConditions } from './filters';
 import { literal, type Literal } from './literal';
 
@@ -25,7 +25,7 @@ export interface JobRequest {
   viewRowIds?: Uint32Array;
   /** The name of the derived column of token counts. */
   tokensName: string;
-  tokenizer: { id?: string; info: TokenizerInfo };
+  tokenizer: { id?: string; info: TokenizerInfo; source?: Pick<TokenizerSource, 'converted'> };
   text: TextPlan;
   rules: Rules;
 }
@@ -40,7 +40,7 @@ export interface PythonJob {
   notes: string[];
   /** The settings whose result depends on where Ray's partitions end. */
   byPartition: string[];
-  /** The tokenizer is not on the Hub, so its files have to lie beside the script. */
+  /** The tokenizer's `tokenizer.json` is not on the Hub, so its files have to lie beside the script. */
   needsTokenizerFiles: boolean;
 }
 
@@ -183,7 +183,8 @@ export function planJob(request: JobRequest): PythonJob {
   if (rules.padId === undefined && rules.padding !== 'none')
     refuse('The pad token', 'There is none.', 'Choose one, or turn padding off.');
 
-  const needsTokenizerFiles = tokenizer.id === undefined || !/^[\w.-]+(\/[\w.-]+)?$/.test(tokenizer.id);
+  const needsTokenizerFiles =
+    tokenizer.id === undefined || tokenizer.source?.converted === true || !/^[\w.-]+(\/[\w.-]+)?$/.test(tokenizer.id);
   const files = table.files.map((file) => filePath(file, source));
   const job: PythonJob = {
     settings: {

@@ -45,6 +45,13 @@ test('Hub files are named with their commit', async () => {
   expect(planJob(base).settings.FILES).toEqual(['hf://datasets/lab/rows@abc123/a b/train.jsonl']);
 });
 
+test('a Hub tokenizer is named, unless its tokenizer.json was made here', async () => {
+  const base = await request();
+  const named = (converted: boolean) =>
+    planJob({ ...base, tokenizer: { ...base.tokenizer, id: 'lab/bert', source: { converted } } }).settings.TOKENIZER;
+  expect([named(false), named(true)]).toEqual(['lab/bert', './tokenizer']);
+});
+
 test('what cannot be stated is listed by row, or refused by name', async () => {
   const base = await request({ query: { search: 'a+', regex: true, filters: [] } });
   expect(() => planJob(base)).toThrow('A job cannot repeat the search, as a regular expression.');

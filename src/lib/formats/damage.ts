@@ -13,6 +13,8 @@ export function parsing<Result>(parse: () => Result): Result {
     if (error instanceof Damage || error instanceof AppError) throw error;
     if (error instanceof RangeError) throw new Damage('a length or an offset is out of range');
     const message = error instanceof Error ? error.message : String(error);
+    // parquet-wasm is built without zstd's messages.
+    if (message.includes('Error strings stripped')) throw new Damage('its zstd data is damaged, or has another size');
     throw new Damage(message.replaceAll(/(Parquet (argument )?error|Arrow|External( error)?|EOF): /g, ''));
   }
 }

@@ -1,10 +1,12 @@
 import { type Data, type Field, Struct } from 'apache-arrow';
 import { createCRC32, type IHasher } from 'hash-wasm';
+import { Trapped } from '../../../wasm/parquet-decoder';
 import { copyArray } from '../arrow/c-data';
 import { Damage, parsing } from '../damage';
 import type { Decoders } from './decoders';
+import { decompress } from './decompress';
 import type { StoredColumn } from './footer';
-import { CODEC } from './format';
+import { CODEC, PAGE_TYPE, PAGE_V2 } from './format';
 import { buildMiniFile, paddingPage } from './mini-file';
 import type { LeafPages, Page } from './page-header';
 import { typeHint } from './schema';
@@ -20,6 +22,13 @@ export async function verifyChecksums(pages: Page[]): Promise<void> {
     const found = Number.parseInt(crc32.init().update(body).digest('hex'), 16);
     if (found !== header.crc >>> 0) throw new Damage('its checksum does not match');
   }
+}
+
+function checkDeclaredSize({ wasm }: Decoders, codec: number, { header, body }: Page): void {
+  const v2 = header.type === PAGE_TYPE.v2 ? header.data : undefined;
+  if (v2?.isFalse(PAGE_V2.isCompressed)) return;
+  const levelBytes = (v2?.int(PAGE_V2.repetitionBytes) ?? 0) + (v2?.int(PAGE_V2.definitionBytes) ?? 0);
+  decompress(wasm, codec, body.subarray(levelBytes), header.uncompressedBytes - levelBytes);
 }
 
 /** Decodes the rows `[start, end)` of one top-level column, from the pages of each of its leaves. */
@@ -51,9 +60,20 @@ export function columnDecoder(decoders: Decoders, column: StoredColumn, field: F
       rowGroup: { rowCount: end - base, chunks },
     });
     const rows = { offset: start - base, limit: end - start };
-    const batch = parsing(() =>
-      decoders.wasm.decode(file, rows, (memory, address) => copyArray(memory, address, batchType)),
-    );
+    const decode = (byteCount: number) =>
+      decoders.wasm.decode(file, rows, byteCount, (memory, address) => copyArray(memory, address, batchType));
+    const batch = parsing(() => {
+      try {
+        return decode(
+          leaves.flatMap(({ pages }) => pages).reduce((sum, { header }) => sum + header.uncompressedBytes, 0),
+        );
+      } catch (error) {
+        if (!(error instanceof Trapped)) throw error;
+        // Honest pages can need more memory too, where a dictionary or shared prefixes expand.
+        for (const { codec, pages } of leaves) for (const page of pages) checkDeclaredSize(decoders, codec, page);
+        return decode(Infinity);
+      }
+    });
     if (batch.length !== rows.limit) throw new Damage('it holds fewer rows than it should');
     return batch.children[0]!;
   };

@@ -1,7 +1,8 @@
 import { Field, FixedSizeBinary, Struct } from 'apache-arrow';
-import type { ParquetDecoder } from '../../../wasm/parquet-decoder';
+import { type ParquetDecoder, Trapped } from '../../../wasm/parquet-decoder';
+import { formatBytes } from '../../format';
 import { copyArray } from '../arrow/c-data';
-import { parsing } from '../damage';
+import { Damage, parsing } from '../damage';
 import { CODEC, ELEMENT, ENCODING, PAGE, PAGE_TYPE, PAGE_V1, PHYSICAL, REPETITION } from './format';
 import { buildMiniFile } from './mini-file';
 import { i32, joinParts, struct, text } from './thrift-write';
@@ -37,8 +38,14 @@ export function decompress(decoder: ParquetDecoder, codec: number, bytes: Uint8A
     rowGroup: { rowCount: 1, chunks: [chunk] },
   });
   const type = new Struct([new Field('bytes', new FixedSizeBinary(byteCount))]);
-  const batch = parsing(() =>
-    decoder.decode(file, { offset: 0, limit: 1 }, (memory, at) => copyArray(memory, at, type)),
-  );
+  const batch = parsing(() => {
+    try {
+      return decoder.decode(file, { offset: 0, limit: 1 }, byteCount, (memory, at) => copyArray(memory, at, type));
+    } catch (error) {
+      throw error instanceof Trapped
+        ? new Damage(`it does not decompress to the ${formatBytes(byteCount)} that it declares`)
+        : error;
+    }
+  });
   return batch.children[0]!.values as Uint8Array;
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { parquetMetadata, readOffsetIndex } from 'hyparquet';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import {
   cellsOf,
@@ -10,8 +11,20 @@ import {
   scanAll,
   TINY_SIZES,
 } from '../../../../testing/tables';
+import { loadParquetDecoder } from '../../../wasm/parquet-decoder';
 import type { ColumnStatistics } from '../../table/types';
-import { CODEC, ELEMENT, ENCODING, PAGE, PAGE_TYPE, PAGE_V1, PHYSICAL, REPETITION } from './format';
+import {
+  CODEC,
+  CODEC_NAMES,
+  DICTIONARY_PAGE,
+  ELEMENT,
+  ENCODING,
+  PAGE,
+  PAGE_TYPE,
+  PAGE_V1,
+  PHYSICAL,
+  REPETITION,
+} from './format';
 import { buildMiniFile } from './mini-file';
 import { openParquetFile } from './open';
 import { splitPages } from './page-header';
@@ -28,16 +41,26 @@ const element = (name: string, fields: Record<number, number>) =>
     }).parts,
   );
 
-function plainPage(valueCount: number, body: Uint8Array, uncompressedBytes = body.length): Uint8Array {
+function plainPage(
+  valueCount: number,
+  body: Uint8Array,
+  uncompressedBytes = body.length,
+  encoding: number = ENCODING.plain,
+): Uint8Array {
   const levels = { [PAGE_V1.definitionEncoding]: i32(ENCODING.rle), [PAGE_V1.repetitionEncoding]: i32(ENCODING.rle) };
-  const data = struct({ [PAGE_V1.valueCount]: i32(valueCount), [PAGE_V1.encoding]: i32(ENCODING.plain), ...levels });
+  const data = struct({ [PAGE_V1.valueCount]: i32(valueCount), [PAGE_V1.encoding]: i32(encoding), ...levels });
   const sizes = { [PAGE.uncompressedBytes]: i32(uncompressedBytes), [PAGE.compressedBytes]: i32(body.length) };
   return joinParts([...struct({ [PAGE.type]: i32(PAGE_TYPE.v1), ...sizes, [PAGE.v1]: data }).parts, body]);
 }
 
-function intFile(repetition: number, rowCount: number, pages: Uint8Array[]): Uint8Array<ArrayBuffer> {
+function intFile(
+  repetition: number,
+  rowCount: number,
+  pages: Uint8Array[],
+  codec: number = CODEC.none,
+): Uint8Array<ArrayBuffer> {
   const elements = [element('n', { [ELEMENT.type]: PHYSICAL.int32, [ELEMENT.repetition]: repetition })];
-  const chunks = [{ physicalType: PHYSICAL.int32, codec: CODEC.none, pages }];
+  const chunks = [{ physicalType: PHYSICAL.int32, codec, pages }];
   return new Uint8Array(buildMiniFile({ columnCount: 1, elements, rowGroup: { rowCount, chunks } }));
 }
 
@@ -240,6 +263,39 @@ describe('limits', () => {
       intFile(REPETITION.required, rowCount, [plainPage(rowCount, new Uint8Array(4), byteCount)]),
     );
     expect((await table.take([0])).faults[0]!.message).toContain(reason);
+  });
+
+  test.each([
+    ['gzip', (bytes) => gzipSync(bytes, { level: 1 })],
+    ['Brotli', (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } })],
+  ])('a %s page that declares 4 bytes and holds 300 MB is stopped early', async (codec, compress) => {
+    const page = plainPage(1, compress(new Uint8Array(300e6)), 4);
+    const table = await open(intFile(REPETITION.required, 1, [page], CODEC_NAMES.indexOf(codec)));
+    expect((await table.take([0])).faults[0]!.message).toContain('does not decompress to the 4 B that it declares');
+    expect((await loadParquetDecoder()).peakMemoryBytes()).toBeLessThan(256e6);
+  });
+
+  test('small honest pages may still expand through their dictionary', async () => {
+    const [rowCount, valueBytes] = [63, 3e6];
+    const entry = new Uint8Array(4 + valueBytes).fill(7);
+    new DataView(entry.buffer).setUint32(0, valueBytes, true);
+    const dictionary = struct({
+      [PAGE.type]: i32(PAGE_TYPE.dictionary),
+      [PAGE.uncompressedBytes]: i32(entry.length),
+      [PAGE.compressedBytes]: i32(entry.length),
+      [PAGE.dictionary]: struct({ [DICTIONARY_PAGE.entryCount]: i32(1), 2: i32(ENCODING.plain) }),
+    });
+    // One bit an index, and a run of zeros.
+    const indices = plainPage(rowCount, Uint8Array.of(1, 2 * rowCount, 0), 3, ENCODING.rleDictionary);
+    const fields = { [ELEMENT.type]: PHYSICAL.byteArray, [ELEMENT.repetition]: REPETITION.required };
+    const pages = [joinParts([...dictionary.parts, entry]), indices];
+    const chunks = [{ physicalType: PHYSICAL.byteArray, codec: CODEC.none, pages }];
+    const file = buildMiniFile({ columnCount: 1, elements: [element('b', fields)], rowGroup: { rowCount, chunks } });
+    const table = await open(file.slice(), READ_SIZES);
+    const { batch, faults } = await table.take(Array.from({ length: rowCount }, (_, row) => row));
+    expect(faults).toEqual([]);
+    expect(Buffer.compare(batch.getChildAt(0)!.get(rowCount - 1), entry.subarray(4))).toBe(0);
+    expect((await loadParquetDecoder()).peakMemoryBytes()).toBeGreaterThan(192 * 2 ** 20);
   });
 
   test('2^32 rows', async () => {

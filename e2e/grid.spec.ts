@@ -134,6 +134,19 @@ test('a 50 MB cell shows its start', async ({ page }, testInfo) => {
   expect(await page.evaluate(() => document.body.textContent.length)).toBeLessThan(20_000);
 });
 
+test('a table as wide as the limit opens a row, and is searched to its last column', async ({ page }) => {
+  const rows = [0, 1, 2].map((row) =>
+    Object.fromEntries(Array.from({ length: 20_000 }, (_, column) => [`c${column}`, `cell ${column} of ${row}`])),
+  );
+  await page.goto('/');
+  await openFiles(page, jsonLines(rows));
+  await cell(page, 1, 'c0').click();
+  await expect(panel(page, '1').getByText('cell 2 of 1', { exact: true })).toBeVisible();
+  await page.getByRole('searchbox', { name: 'Search' }).fill('cell 19999 of 2');
+  await expectRowCount(page, 1);
+  await expect(cell(page, 0, 'c0')).toHaveText('cell 0 of 2');
+});
+
 test('a row past the end says so, and the details name the schema and the files', async ({ page }) => {
   await page.goto('/?row=5');
   await openFiles(page, 'e2e/fixtures/media.parquet');

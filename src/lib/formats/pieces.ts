@@ -1,6 +1,7 @@
 // Parquet and Arrow files are read a column at a time, in pieces. This turns pieces into the batches of a `Table`.
 import { type Data, type Field, Schema } from 'apache-arrow';
 import { AppError } from '../errors';
+import { columnIndex } from '../table/column-index';
 import { copyRuns, type Part } from '../table/copy-runs';
 import { batchOf } from '../table/gather';
 import { nullData } from '../table/null-data';
@@ -39,12 +40,7 @@ export interface Projection {
 
 export function project(schema: Schema, columns: readonly string[] | undefined): Projection {
   if (!columns) return { schema, positions: schema.fields.map((_, at) => at) };
-  const byName = new Map(schema.fields.map((field, at) => [field.name, at]));
-  const positions = columns.map((name) => {
-    const at = byName.get(name);
-    if (at === undefined) throw new AppError({ reason: `There is no column named ${JSON.stringify(name)}.` });
-    return at;
-  });
+  const positions = columns.map((name) => columnIndex(schema, name));
   return {
     schema: new Schema(
       positions.map((at) => schema.fields[at]!),

@@ -1,10 +1,10 @@
 // One Arrow array with what is known about it, and the steps from it to the arrays inside it.
 import { Type, type Data, type Dictionary, type RecordBatch } from 'apache-arrow';
-import { AppError } from '../errors';
+import { columnIndex } from '../table/column-index';
 import { describeColumns } from '../table/columns';
 import { copyRuns, toRuns } from '../table/copy-runs';
 import { bytesReader } from '../table/read-values';
-import type { Column, ValueType } from '../table/value';
+import type { ValueType } from '../table/value';
 import { toTextBatch, type TextBatch } from '../text/text-batch';
 
 export interface Cells {
@@ -37,14 +37,9 @@ function toCells(data: Data, type: ValueType, outer?: Uint8Array): Cells {
   return toCells(copyRuns(entries.type, [{ data: entries, runs: toRuns(indices) }]), type, valid);
 }
 
-const described = new WeakMap<RecordBatch, Column[]>();
-
 export function columnCells(batch: RecordBatch, name: string): Cells {
-  if (!described.has(batch)) described.set(batch, describeColumns(batch.schema));
-  const columns = described.get(batch)!;
-  const index = columns.findIndex((column) => column.name === name);
-  if (index < 0) throw new AppError({ reason: `There is no column named ${JSON.stringify(name)}.` });
-  return toCells(batch.data.children[index]!, columns[index]!.type);
+  const index = columnIndex(batch.schema, name);
+  return toCells(batch.data.children[index]!, describeColumns(batch.schema)[index]!.type);
 }
 
 /** The fields of a struct, an image or a sound, by name. */

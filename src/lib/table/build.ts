@@ -5,13 +5,13 @@ import {
   Field,
   makeData,
   Precision,
-  RecordBatch,
+  type RecordBatch,
   type Schema,
-  Struct,
   Type,
   Utf8,
 } from 'apache-arrow';
 import { AppError } from '../errors';
+import { batchOf } from './gather';
 import type { Value, ValueMap } from './value';
 
 /** Arrow's offsets are signed 32-bit integers. */
@@ -26,7 +26,7 @@ export function jsonField(name: string): Field {
 /** `columns[i]` holds the cells of `schema.fields[i]`. `rowCount` is needed only where there may be no column. */
 export function buildBatch(schema: Schema, columns: Value[][], rowCount = columns[0]?.length ?? 0): RecordBatch {
   const children = schema.fields.map((field, index) => buildData(field, columns[index]!));
-  return new RecordBatch(schema, makeData({ type: new Struct(schema.fields), length: rowCount, children }));
+  return batchOf(schema, children, rowCount);
 }
 
 /** Each value is null, or of the field's type as `Value` spells it. Numeric fields take both `bigint` and `number`. */

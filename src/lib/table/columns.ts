@@ -21,10 +21,18 @@ const SCALAR_TYPES: Partial<Record<Type, ValueType>> = {
   [Type.Union]: { kind: 'json' },
 };
 
+const described = new WeakMap<Schema, Column[]>();
+
 /** The schema as plain data, with the `datasets` features applied where they fit the stored type. */
 export function describeColumns(schema: Schema): Column[] {
-  const features = schemaFeatures(schema);
-  return describeFields(schema.fields, (name) => features.get(name));
+  if (!described.has(schema)) {
+    const features = schemaFeatures(schema);
+    described.set(
+      schema,
+      describeFields(schema.fields, (name) => features.get(name)),
+    );
+  }
+  return described.get(schema)!;
 }
 
 function describeFields(fields: Field[], featureOf: (name: string) => unknown): Column[] {

@@ -3,10 +3,10 @@ import { copyRuns, toRuns } from './copy-runs';
 
 /** A batch of `rowCount` rows, from one array for each field of the schema. */
 export function batchOf(schema: Schema, children: Data[], rowCount: number): RecordBatch {
-  return new RecordBatch(
-    schema,
-    makeData({ type: new Struct(schema.fields), length: rowCount, nullCount: 0, children }),
-  );
+  const data = makeData({ type: new Struct(schema.fields), length: rowCount, nullCount: 0, children });
+  if (!schema.fields.every((_, at) => children[at]?.length === rowCount)) return new RecordBatch(schema, data);
+  // The constructor evens the lengths, and copies the schema in a time that grows with the square of its width.
+  return Object.assign(new RecordBatch({}), { schema, data });
 }
 
 /** A compact copy of the rows at these positions, in the order given. A position may repeat. */

@@ -14,6 +14,7 @@ import {
   UnionMode,
 } from 'apache-arrow';
 import { AppError } from '../errors';
+import { columnIndex } from './column-index';
 import { parseJson } from '../json/parse';
 import { stringifyJson } from '../json/stringify';
 import { decodeUtf8 } from '../text/text-batch';
@@ -29,9 +30,7 @@ const MAX_INLINE_VIEW_BYTES = 12;
 
 /** Reads the cells of one top-level column, as `describeColumns` says they are. */
 export function columnReader(batch: RecordBatch, name: string): Reader {
-  const data = batch.data.children[batch.schema.fields.findIndex((field) => field.name === name)];
-  if (!data) throw new AppError({ reason: `There is no column named ${JSON.stringify(name)}.` });
-  return valueReader(data);
+  return valueReader(batch.data.children[columnIndex(batch.schema, name)]!);
 }
 
 export function valueReader(data: Data): Reader {

@@ -1,14 +1,12 @@
 import type { RecordBatch } from 'apache-arrow';
-import { AppError } from '../errors';
 import { parseJson } from '../json/parse';
+import { columnIndex } from '../table/column-index';
 import { describeColumns } from '../table/columns';
 import { columnReader } from '../table/read-values';
 import type { Column, Value, ValueType } from '../table/value';
 
 export function findColumn(batch: RecordBatch, name: string): Column {
-  const column = describeColumns(batch.schema).find((candidate) => candidate.name === name);
-  if (!column) throw new AppError({ subject: name, reason: 'There is no such column.', advice: 'Choose another.' });
-  return column;
+  return describeColumns(batch.schema)[columnIndex(batch.schema, name)]!;
 }
 
 function holdsJson(type: ValueType): boolean {

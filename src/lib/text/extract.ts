@@ -1,4 +1,5 @@
 import { DataType, type Data, type RecordBatch } from 'apache-arrow';
+import { columnIndex } from '../table/column-index';
 import { stringifyJson } from '../json/stringify';
 import type { Value } from '../table/value';
 import { cellReader, findColumn } from './cells';
@@ -51,7 +52,7 @@ function extractStrings(data: Data, selected: Uint32Array | undefined): Extracte
 /** A column's texts, of all rows or of those at the `selected` positions. */
 export function extractTexts(batch: RecordBatch, column: string, selected?: Uint32Array): ExtractedTexts {
   const { type } = findColumn(batch, column);
-  const data = batch.data.children[batch.schema.fields.findIndex((field) => field.name === column)]!;
+  const data = batch.data.children[columnIndex(batch.schema, column)]!;
   if (type.kind === 'string' && (DataType.isUtf8(data.type) || DataType.isLargeUtf8(data.type))) {
     return extractStrings(data, selected);
   }

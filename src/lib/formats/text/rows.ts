@@ -1,9 +1,9 @@
-import { makeData, RecordBatch, Struct } from 'apache-arrow';
 import type { ByteSource } from '../../bytes/types';
 import { PromiseCache } from '../../cache';
 import { AppError, describeError } from '../../errors';
 import { lowerBound } from '../../search-sorted';
 import { buildBatch } from '../../table/build';
+import { batchOf } from '../../table/gather';
 import type { RowBatch, RowFault, ScanBatch } from '../../table/types';
 import type { Value } from '../../table/value';
 import { lineCounter } from './bytes';
@@ -97,9 +97,7 @@ export class RowReader {
       const own = bounds.slice(2 * (start - rowStarts[first]!), 2 * (end - rowStarts[first]!));
       const children = this.#syntax.shortcut!.columns(bytes, own, shapes);
       if (!children) throw this.#changed();
-      const schema = schemaOf(shapes);
-      const data = makeData({ type: new Struct(schema.fields), length: end - start, children });
-      return { batch: new RecordBatch(schema, data), faults: [] };
+      return { batch: batchOf(schemaOf(shapes), children, end - start), faults: [] };
     };
   }
 

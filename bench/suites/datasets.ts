@@ -11,6 +11,8 @@ const PEER = `hyparquet ${packageJson.devDependencies.hyparquet}`;
 const JUMPS = 31;
 const LATER_JUMPS = 7;
 const OPENINGS = 3;
+/** Long tasks are rare, and a few runs can miss them. */
+const SCROLL_RUNS = 9;
 const MAX_WASM_BYTES = 256e6;
 const WITHOUT_INDEX: FileName[] = ['snappy-v1', 'zstd-v2', 'gzip-v2', 'brotli-v1', 'lz4-v1', 'uncompressed-v2'];
 /** What "about the same" allows. */
@@ -88,7 +90,7 @@ async function growthFigure(small: FileName, large: FileName, label: string): Pr
 
 async function scrollFigure(): Promise<Figure> {
   const runs: Awaited<ReturnType<typeof scrollDuringScan>>[] = [];
-  while (runs.length < OPENINGS) runs.push(await scrollDuringScan(await warmPath('grouped')));
+  while (runs.length < SCROLL_RUNS) runs.push(await scrollDuringScan(await warmPath('grouped')));
   const longTasksMs = runs.flatMap((run) => run.longTasksMs);
   const total = (key: 'turnCount' | 'elapsedMs') => runs.reduce((sum, run) => sum + run[key], 0);
   const [turnCount, elapsedMs] = [total('turnCount'), total('elapsedMs')];

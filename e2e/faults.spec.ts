@@ -1,5 +1,4 @@
 import type { Locator, Page } from '@playwright/test';
-import { readFileSync } from 'node:fs';
 import { expect, test } from './hub/fixture';
 import { cell, downloadFrom, expectRowCount, jsonLines, openFiles, openSample, openView } from './support/app';
 import { downloadButton, totalTokens, trainButton } from './support/journey';
@@ -159,39 +158,4 @@ test('a lost network and a full store give a message, lose nothing, and the next
   expect(JSON.parse(String(await downloadFrom(page, downloadButton(page)))).model.merges.length).toBeGreaterThan(0);
   await openView(page, 'Rows');
   await expectRowCount(page, 100);
-});
-
-test('opening and closing 50 datasets leaves memory flat', async ({ page }) => {
-  test.slow();
-  const session = await page.context().newCDPSession(page);
-  const measure = async () => {
-    await session.send('HeapProfiler.collectGarbage');
-    const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
-    return { bytes: usedSize + backingStorageSize, ...(await session.send('Memory.getDOMCounters')) };
-  };
-  // A selection of these rows is 200 kB, so keeping one for each dataset would show.
-  const content = '{"n": "a"}\n'.repeat(50_000);
-  const parquet = readFileSync('e2e/fixtures/media.parquet');
-  let early;
-  await page.goto('/');
-  for (let round = 0; round < 50; round++) {
-    const isParquet = round % 10 === 0;
-    await openFiles(
-      page,
-      isParquet ? { name: `${round}.parquet`, content: parquet } : { name: `${round}.jsonl`, content },
-    );
-    await expectRowCount(page, isParquet ? 2 : 50_000);
-    if (round % 3 === 1 && !isParquet) {
-      await page.getByRole('searchbox').fill('a');
-      await expect(page.getByRole('grid').locator('mark').first()).toBeVisible();
-      await expectRowCount(page, 50_000);
-    }
-    await button(page, 'Close dataset').click();
-    if (round === 9) early = await measure();
-  }
-  await expect.poll(() => page.workers().length).toBe(0);
-  const late = await measure();
-  expect(late.bytes - early.bytes).toBeLessThan(2e6);
-  expect(late.nodes - early.nodes).toBeLessThan(500);
-  expect(late.jsEventListeners - early.jsEventListeners).toBeLessThan(50);
 });

@@ -84,9 +84,14 @@ export async function openDataset(request: OpenRequest): Promise<void> {
   show(dataset, table, { ...settings(), source });
 }
 
+function closeTable(key: string): void {
+  // Closing the dataset ended the worker, and a job would start another.
+  if (useDataset.getState().dataset) void dataLane.run(tableJobs.close, key).catch(() => {});
+}
+
 function show(dataset: Dataset, table: OpenTable, recipe?: Recipe): void {
   const before = useDataset.getState().table;
-  if (before && before.key !== table.key) void dataLane.run(tableJobs.close, before.key).catch(() => {});
+  if (before && before.key !== table.key) closeTable(before.key);
   wantedKey = table.key;
   // Listeners of the recipe must not apply the new settings to the old table, nor the reverse.
   useDataset.setState({ dataset: undefined, table: undefined });
@@ -120,7 +125,7 @@ export function closeDataset({ keepSettings = false } = {}): void {
   useDataset.setState({ dataset: undefined, table: undefined, indexStopped: false });
   if (!keepSettings) replaceRecipe(withoutDatasetSettings(useRecipe.getState()));
   dataLane.cancelAll();
-  pool.release();
+  pool.releaseAll();
 }
 
 /** Follows a change of config, split or read options. If the new table does not open, the recipe goes back. */
@@ -183,7 +188,7 @@ export async function indexedSplit(choice: SplitChoice, signal?: AbortSignal): P
   try {
     return await indexTable(await startTable(dataset.name, plan, signal), signal);
   } finally {
-    if (plan.key !== wantedKey) void dataLane.run(tableJobs.close, plan.key).catch(() => {});
+    if (plan.key !== wantedKey) closeTable(plan.key);
   }
 }
 

@@ -36,6 +36,7 @@ export class Lane {
   #sentAccess: unknown;
   #sentDescriptor: TableDescriptor | undefined;
   #nextId = 0;
+  #retiring = false;
   readonly #running = new Map<number, Running>();
   readonly #options: LaneOptions;
 
@@ -101,7 +102,14 @@ export class Lane {
     this.#end(new DOMException('The worker was stopped.', 'AbortError'));
   }
 
+  /** Frees the worker's memory as soon as it has no job. */
+  retire(): void {
+    if (this.idle) this.terminate();
+    else this.#retiring = true;
+  }
+
   #end(error: Error): void {
+    this.#retiring = false;
     this.#worker?.terminate();
     this.#worker = this.#sentAccess = this.#sentDescriptor = undefined;
     for (const id of Array.from(this.#running.keys())) this.#finish(id, (job) => job.reject(error));
@@ -142,7 +150,9 @@ export class Lane {
     this.#running.delete(id);
     job.cleanUp();
     settle(job);
-    if (this.idle) this.#options.onIdle?.();
+    if (!this.idle) return;
+    if (this.#retiring) this.terminate();
+    this.#options.onIdle?.();
   }
 }
 

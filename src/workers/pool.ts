@@ -23,11 +23,7 @@ interface Waiting {
 /** Workers that take one job at a time, so that a job that spins can be terminated alone. */
 class Pool {
   readonly size = Math.max(2, Math.min(navigator.hardwareConcurrency, Math.floor(memoryBudgetBytes() / WORKER_BYTES)));
-  readonly #lanes = Array.from({ length: this.size }, () => {
-    const lane: Lane = new Lane({ onIdle: () => this.#onIdle(lane) });
-    return lane;
-  });
-  readonly #retiring = new Set<Lane>();
+  readonly #lanes = Array.from({ length: this.size }, () => new Lane({ onIdle: () => this.#dispatch() }));
   #waiting: Waiting[] = [];
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
   #yieldTimer: ReturnType<typeof setTimeout> | undefined;
@@ -65,8 +61,7 @@ class Pool {
 
   /** The same, and each of the others when its job is over, even one that is still stopping after Cancel. */
   releaseAll(): void {
-    this.release();
-    for (const lane of this.#lanes) if (!lane.idle) this.#retiring.add(lane);
+    for (const lane of this.#lanes) lane.retire();
   }
 
   /** For a moment, starts no job that would take a core from the page. */
@@ -77,11 +72,6 @@ class Pool {
       this.#maxBusy = Infinity;
       this.#dispatch();
     }, YIELD_MS);
-  }
-
-  #onIdle(lane: Lane): void {
-    if (this.#retiring.delete(lane)) lane.terminate();
-    this.#dispatch();
   }
 
   #dispatch(): void {

@@ -60,3 +60,26 @@ test('when a recipe’s tokenizer fails to load, the link names the one that sta
   await expect(header(page, 'Tokenizer: org/model')).toHaveAttribute('aria-busy', 'false');
   await expect.poll(() => new URL(page.url()).searchParams.get('tokenizer')).toBe('org/model');
 });
+
+for (const { tool, box, typed, output, expected } of [
+  { tool: 'Encode', box: 'Text', typed: ['a t', 'he'], output: 'Token ids', expected: '97 32 116 256' },
+  { tool: 'Decode', box: 'Ids', typed: ['97 2', '56'], output: 'Decoded text', expected: 'ahe' },
+  { tool: 'Compare', box: 'Text', typed: ['a t', 'he'], output: 'Tokens of second.json', expected: '4 tokens' },
+  { tool: 'Vocabulary', box: 'Find a token', typed: ['h', 'e'], output: 'Tokens', expected: '256he' },
+]) {
+  test(`typing in ${tool} goes on when another tokenizer arrives`, async ({ page }) => {
+    await page.goto('/');
+    await openFiles(page, { name: 'first.json', content: tinyTokenizerJson() });
+    await page.getByRole('radio', { name: tool }).check();
+    const release = await holdJob(page, 'tokenizer.describe');
+    await openFiles(page, { name: 'second.json', content: tinyTokenizerJson([['h', 'e']]) });
+    const input = page.getByRole('textbox', { name: box, exact: true });
+    await input.fill(typed[0]);
+
+    await release();
+    await expect(header(page, 'Tokenizer: second.json')).toHaveAttribute('aria-busy', 'false');
+    await page.keyboard.type(typed[1]);
+    await expect(input).toHaveValue(typed.join(''));
+    await expect(page.getByLabel(output, { exact: true }).last()).toContainText(expected);
+  });
+}

@@ -13,6 +13,7 @@ export function DecodePane({ tokenizer: { source } }: { tokenizer: LoadedTokeniz
   const [text, setText] = useState('');
   const { result, error } = useJob(
     useMemo(() => (signal: AbortSignal) => decodeIds({ source, text }, signal), [source, text]),
+    source,
   );
   const ignored = result?.ignoredCount ? `, and ${plural(result.ignoredCount, 'label')} of -100 left out` : '';
   return (

@@ -35,8 +35,7 @@ function Findings({ unknownCount, mismatch }: Analysis) {
   );
 }
 
-export function TextPane({ tokenizer }: { tokenizer: LoadedTokenizer }) {
-  const { source } = tokenizer;
+function Encoding({ tokenizer: { source } }: { tokenizer: LoadedTokenizer }) {
   const { text, addSpecialTokens, showWhitespace } = usePlayground();
   const { result, error, pending, setPage } = useAnalysis(source, text, addSpecialTokens);
   const [pickedId, setPickedId] = useState<number>();
@@ -49,43 +48,52 @@ export function TextPane({ tokenizer }: { tokenizer: LoadedTokenizer }) {
     </>
   );
   return (
+    <Stack gap={14}>
+      <Card
+        title="Encoding"
+        note={result && !result.mismatch && text && <Badge tone="success">Round trip exact</Badge>}
+        actions={actions}
+      >
+        {error && <Notice tone="error">{error}</Notice>}
+        {result && (
+          <>
+            <Stats>
+              <Stat label="Tokens" value={formatCount(result.tokenCount)} busy={pending} />
+              <Stat label="Characters" value={formatCount(result.characterCount)} />
+              <Stat label="Bytes" value={formatCount(result.byteCount)} />
+              <Stat
+                label="Bytes per token"
+                value={result.tokenCount > 0 ? (result.byteCount / result.tokenCount).toFixed(2) : '–'}
+              />
+            </Stats>
+            <LinkedTokens onPick={setPickedId}>
+              <div role="group" aria-label="Coloured tokens" tabIndex={0} className={styles.output}>
+                <TokenSpans spans={result.spans} showWhitespace={showWhitespace} />
+              </div>
+              <div role="group" aria-label="Token ids" tabIndex={0} className={styles.output}>
+                <TokenIds spans={result.spans} />
+              </div>
+            </LinkedTokens>
+            <Findings {...result} />
+          </>
+        )}
+      </Card>
+      <TokenCard source={source} id={pickedId} />
+    </Stack>
+  );
+}
+
+export function TextPane({ tokenizer }: { tokenizer: LoadedTokenizer }) {
+  const { source } = tokenizer;
+  const text = usePlayground((state) => state.text);
+  // Another tokenizer resets the results alone: the user may be typing when it arrives.
+  return (
     <div className={styles.halves}>
       <Stack gap={14}>
         <TextInput rows={13} offersSpecialTokens />
-        <StagesCard source={source} text={text} />
+        <StagesCard key={source.key} source={source} text={text} />
       </Stack>
-      <Stack gap={14}>
-        <Card
-          title="Encoding"
-          note={result && !result.mismatch && text && <Badge tone="success">Round trip exact</Badge>}
-          actions={actions}
-        >
-          {error && <Notice tone="error">{error}</Notice>}
-          {result && (
-            <>
-              <Stats>
-                <Stat label="Tokens" value={formatCount(result.tokenCount)} busy={pending} />
-                <Stat label="Characters" value={formatCount(result.characterCount)} />
-                <Stat label="Bytes" value={formatCount(result.byteCount)} />
-                <Stat
-                  label="Bytes per token"
-                  value={result.tokenCount > 0 ? (result.byteCount / result.tokenCount).toFixed(2) : '–'}
-                />
-              </Stats>
-              <LinkedTokens onPick={setPickedId}>
-                <div role="group" aria-label="Coloured tokens" tabIndex={0} className={styles.output}>
-                  <TokenSpans spans={result.spans} showWhitespace={showWhitespace} />
-                </div>
-                <div role="group" aria-label="Token ids" tabIndex={0} className={styles.output}>
-                  <TokenIds spans={result.spans} />
-                </div>
-              </LinkedTokens>
-              <Findings {...result} />
-            </>
-          )}
-        </Card>
-        <TokenCard source={source} id={pickedId} />
-      </Stack>
+      <Encoding key={source.key} tokenizer={tokenizer} />
     </div>
   );
 }

@@ -73,7 +73,7 @@ export function TokenizeView() {
         </Notice>
       )}
 
-      <Pane key={current.source.key} tokenizer={current} />
+      <Pane tokenizer={current} />
     </CardColumn>
   );
 }

@@ -44,13 +44,14 @@ export function VocabularyPane({ tokenizer }: { tokenizer: LoadedTokenizer }) {
   const frequencies = counted.result;
   const [query, setQuery] = useState<VocabularyQuery>({ search: '', sort: 'id', descending: false, onlyUnused: false });
   const [wantedPage, setPage] = useState(0);
-  const [pickedId, setPickedId] = useState<number>();
+  const [picked, setPicked] = useState<{ sourceKey: string; id: number }>();
 
   const found = useJob(
     useMemo(
       () => (signal: AbortSignal) => findTokens({ source, ...query, frequencies }, signal),
       [source, query, frequencies],
     ),
+    source,
   );
   const ids = found.result;
   const pageCount = Math.max(1, Math.ceil((ids?.length ?? 0) / PAGE_ENTRIES));
@@ -66,6 +67,7 @@ export function VocabularyPane({ tokenizer }: { tokenizer: LoadedTokenizer }) {
           )),
       [source, ids, page],
     ),
+    source,
   );
 
   function change(patch: Partial<VocabularyQuery>): void {
@@ -135,7 +137,11 @@ export function VocabularyPane({ tokenizer }: { tokenizer: LoadedTokenizer }) {
             {entries.result?.map(({ id, label, kind, spelling, byteCount }) => (
               <tr key={id}>
                 <td data-numeric>
-                  <Button variant="link" aria-label={`Token ${id}`} onClick={() => setPickedId(id)}>
+                  <Button
+                    variant="link"
+                    aria-label={`Token ${id}`}
+                    onClick={() => setPicked({ sourceKey: source.key, id })}
+                  >
                     {id}
                   </Button>
                 </td>
@@ -164,7 +170,7 @@ export function VocabularyPane({ tokenizer }: { tokenizer: LoadedTokenizer }) {
           </tbody>
         </DataTable>
       </Card>
-      <TokenCard source={source} id={pickedId} />
+      <TokenCard key={source.key} source={source} id={picked?.sourceKey === source.key ? picked.id : undefined} />
     </div>
   );
 }

@@ -8,20 +8,32 @@ export interface JobState<Result> {
   pending: boolean;
 }
 
-/** Runs `start` whenever it changes, and cancels the run before. Make it with `useCallback` or `useMemo`. */
-export function useJob<Result>(start: ((signal: AbortSignal) => Promise<Result>) | undefined): JobState<Result> {
-  const [settled, setSettled] = useState<{ start?: typeof start; result?: Result; error?: string }>({});
+/**
+ * Runs `start` whenever it changes, and cancels the run before. Make it with `useCallback` or `useMemo`. A result for
+ * another `subject`, such as another tokenizer, is not kept meanwhile.
+ */
+export function useJob<Result>(
+  start: ((signal: AbortSignal) => Promise<Result>) | undefined,
+  subject?: unknown,
+): JobState<Result> {
+  const [settled, setSettled] = useState<{ start?: typeof start; subject?: unknown; result?: Result; error?: string }>(
+    {},
+  );
   useEffect(() => {
     const controller = new AbortController();
     start?.(controller.signal).then(
-      (result) => controller.signal.aborted || setSettled({ start, result }),
+      (result) => controller.signal.aborted || setSettled({ start, subject, result }),
       (error: unknown) =>
         controller.signal.aborted ||
         setSettled({ start, error: isAbort(error) ? undefined : describeError(errorDetails(error)) }),
     );
     return () => controller.abort();
-  }, [start]);
+  }, [start, subject]);
   if (!start) return { pending: false };
   const pending = settled.start !== start;
-  return { result: settled.result, error: pending ? undefined : settled.error, pending };
+  return {
+    result: settled.subject === subject ? settled.result : undefined,
+    error: pending ? undefined : settled.error,
+    pending,
+  };
 }

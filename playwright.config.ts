@@ -16,9 +16,9 @@ export default defineConfig({
   },
   projects: [
     { name: 'chromium', testMatch: '*.spec.ts', testIgnore: ['*.parity.spec.ts', '*.install.spec.ts'] },
-    // These check the page's output with the Python references.
-    { name: 'parity', testMatch: '*.parity.spec.ts', timeout: 240_000 },
     // These install the package outside the checkout, and drive Firefox.
     { name: 'install', testMatch: '*.install.spec.ts', timeout: 480_000 },
+    // These check the page's output with the Python references.
+    { name: 'parity', testMatch: '*.parity.spec.ts', timeout: 240_000 },
   ],
 });

@@ -12,11 +12,11 @@ import { expectMainJob } from './support/journey';
 const ROOT = resolve(import.meta.dirname, '..');
 const MAX_PACKAGE_BYTES = 6e6;
 
-// Without npm's own variables, which would point the inner npm back at this checkout.
+// Without npm's own variables, which would point the inner npm back at this checkout, or keep it from building.
 const env = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
-      ([name]) => !/^(npm_(package|lifecycle|config_(local_)?prefix)|INIT_CWD)/.test(name),
+      ([name]) => !/^(npm_(package|lifecycle|config_((local_)?prefix|ignore_scripts))|INIT_CWD)/.test(name),
     ),
   ),
   HF_ENDPOINT: NO_HUB,

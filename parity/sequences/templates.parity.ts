@@ -16,17 +16,19 @@ const undated = (text) => text.replaceAll(/\d{4}-\d\d-\d\d|\d\d [A-Z][a-z]{2} \d
 
 const FAILS = { error: expect.any(String) };
 
-function render(template, line, given) {
-  const row = parseJson(line);
+function renderLines(template, given) {
   const open = openChatTemplate(
     { template, templateArguments: JSON.stringify(given) },
     { roles: {}, chatTemplates: {} },
   );
-  try {
-    return open(row.get('tools') ?? null, null).render(row.get('messages'));
-  } catch (error) {
-    return { error: error.message };
-  }
+  return lines.map((line) => {
+    const row = parseJson(line);
+    try {
+      return open(row.get('tools') ?? null, null).render(row.get('messages'));
+    } catch (error) {
+      return { error: error.message };
+    }
+  });
 }
 
 test('every template that trl ships renders, marks and fails as in transformers', async () => {
@@ -34,7 +36,7 @@ test('every template that trl ships renders, marks and fails as in transformers'
   const results = await python('sequences/render_templates.py', { input });
   expect(results.length).toBeGreaterThan(100);
   for (const { name, template, renderings } of results) {
-    const ours = variables.flatMap((given) => lines.map((line) => render(template, line, given)));
+    const ours = variables.flatMap((given) => renderLines(template, given));
     const comparable = (rendering) => rendering && { ...rendering, text: rendering.text && undated(rendering.text) };
     const wanted = renderings.map((rendering) => comparable(rendering) ?? FAILS);
     expect.soft(ours.map(comparable), name).toEqual(wanted);

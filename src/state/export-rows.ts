@@ -81,11 +81,12 @@ export function rowsSource(names?: readonly string[]): ExportSource {
   if (!dataset || !table?.complete || !complete) {
     throw new AppError({ reason: 'The rows of the view are not all known yet.', advice: 'Wait until they are.' });
   }
+  const picked = names && new Set(names);
   const view: View = {
-    columns: table.columns.map(({ name }) => name).filter((name) => names?.includes(name) ?? true),
+    columns: table.columns.map(({ name }) => name).filter((name) => picked?.has(name) ?? true),
     derived: useDerived
       .getState()
-      .columns.filter((column) => column.complete && names?.includes(column.name))
+      .columns.filter((column) => column.complete && picked?.has(column.name))
       .map(({ name, type, typeName, nullValue, values }) => ({
         name,
         type,

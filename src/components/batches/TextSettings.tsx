@@ -7,7 +7,8 @@ import type { ChatOptions } from '../../lib/text/text-plan';
 import { updateRecipe } from '../../state/recipe';
 import type { Setup } from '../../state/sequences-setup';
 import { Button } from '../ui/Button';
-import { Checkbox, SelectField } from '../ui/fields';
+import { CheckList } from '../ui/CheckList';
+import { SelectField } from '../ui/fields';
 import { FieldRow, SidebarSection } from '../ui/layout';
 import styles from './batches.module.css';
 import { changeSettings } from './labels';
@@ -47,16 +48,14 @@ function PlainColumns({ setup, chosen, separator }: { setup: Setup; chosen: stri
     changeText({ format: 'columns', columns: on ? [...chosen, name] : chosen.filter((other) => other !== name) });
   return (
     <>
-      <div role="group" aria-label="Text columns" className={styles.columnList}>
-        {setup.table.columns.filter(holdsText).map(({ name }) => (
-          <Checkbox
-            key={name}
-            label={name}
-            checked={chosen.includes(name)}
-            onChange={(on) => (on || chosen.length > 1) && toggle(name, on)}
-          />
-        ))}
-      </div>
+      <CheckList
+        role="group"
+        aria-label="Text columns"
+        className={styles.columnList}
+        names={setup.table.columns.filter(holdsText).map(({ name }) => name)}
+        marked={chosen}
+        onChange={(name, on) => (on || chosen.length > 1) && toggle(name, on)}
+      />
       {(chosen.length > 1 ||
         separator !== undefined ||
         setup.table.columns.some(({ name, type }) => name === chosen[0] && type.kind !== 'string')) && (

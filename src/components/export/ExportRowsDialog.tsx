@@ -5,6 +5,7 @@ import { useDerived } from '../../state/derived';
 import { flatExportSource } from '../../state/evals-export';
 import { rowsSource } from '../../state/export-rows';
 import { useSelection } from '../../state/selection';
+import { CheckList } from '../ui/CheckList';
 import { Checkbox } from '../ui/fields';
 import { Disclosure } from '../ui/layout';
 import { ExportDialog } from './ExportDialog';
@@ -19,14 +20,14 @@ export function ExportRowsDialog({ onClose }: { onClose: () => void }) {
   const isLog = useDataset((state) => state.table?.kind === 'eval');
   const [flat, setFlat] = useState(false);
   const source = useMemo(() => (flat ? flatExportSource() : rowsSource(names)), [flat, names]);
-  const offered = [
-    ...stored.map(({ name }) => ({ name, label: name, ready: true })),
-    ...derived.map(({ name, complete }) => ({
-      name,
-      label: `${name} (${complete ? 'computed' : 'not finished'})`,
-      ready: complete,
-    })),
-  ];
+  const offered = [...stored, ...derived].map(({ name }) => name);
+  const chosen = new Set(names);
+  function boxProps(name: string) {
+    const column = derived.find((other) => other.name === name);
+    return (
+      column && { label: `${name} (${column.complete ? 'computed' : 'not finished'})`, disabled: !column.complete }
+    );
+  }
   return (
     <ExportDialog title="Export rows" source={source} disabled={!flat && names.length === 0} onClose={onClose}>
       <p>
@@ -35,17 +36,14 @@ export function ExportRowsDialog({ onClose }: { onClose: () => void }) {
       </p>
       {isLog && <Checkbox label="Flat shape of the datasets eval loader" checked={flat} onChange={setFlat} />}
       <Disclosure hidden={flat} title={`Columns: ${formatCount(names.length)} of ${formatCount(offered.length)}`}>
-        <div className={styles.columns}>
-          {offered.map(({ name, label, ready }) => (
-            <Checkbox
-              key={name}
-              label={label}
-              disabled={!ready}
-              checked={names.includes(name)}
-              onChange={(checked) => setNames(checked ? [...names, name] : names.filter((other) => other !== name))}
-            />
-          ))}
-        </div>
+        <CheckList
+          className={styles.columns}
+          names={offered}
+          marked={offered.filter((name) => !chosen.has(name))}
+          inverted
+          boxProps={boxProps}
+          onChange={(name, checked) => setNames(checked ? [...names, name] : names.filter((other) => other !== name))}
+        />
       </Disclosure>
     </ExportDialog>
   );

@@ -1,45 +1,29 @@
 import { Columns3 } from 'lucide-react';
 import { useState } from 'react';
-import { formatCount } from '../../lib/format';
 import { useDerived } from '../../state/derived';
 import { markColumn, useGridLayout } from '../../state/grid-layout';
 import { updateRecipe } from '../../state/recipe';
 import type { OpenTable } from '../../state/table';
 import { Button } from '../ui/Button';
-import { Checkbox, TextField } from '../ui/fields';
+import { CheckList } from '../ui/CheckList';
+import { TextField } from '../ui/fields';
 import { Stack } from '../ui/layout';
 import { Popover } from '../ui/Popover';
 import styles from './grid.module.css';
 
-const MAX_LISTED_COLUMNS = 200;
-
 function ColumnList({ table }: { table: OpenTable }) {
   const hidden = useGridLayout((layout) => layout.hidden);
   const derived = useDerived((state) => state.columns);
-  const [search, setSearch] = useState('');
   const names = [...derived.filter((live) => !live.hidden), ...table.columns].map(({ name }) => name);
-  const found = names.filter((name) => name.toLowerCase().includes(search.toLowerCase()));
   return (
     <Stack gap={4} className={styles.columnList}>
-      <TextField
-        label="Find a column"
-        hideLabel
-        placeholder="Find a column"
-        value={search}
-        onChange={setSearch}
-        data-autofocus
+      <CheckList
+        names={names}
+        marked={hidden}
+        inverted
+        findFirst
+        onChange={(name, shown) => markColumn('hidden', name, !shown)}
       />
-      {found.slice(0, MAX_LISTED_COLUMNS).map((name) => (
-        <Checkbox
-          key={name}
-          label={name}
-          checked={!hidden.includes(name)}
-          onChange={(shown) => markColumn('hidden', name, !shown)}
-        />
-      ))}
-      {found.length > MAX_LISTED_COLUMNS && (
-        <p className="muted">And {formatCount(found.length - MAX_LISTED_COLUMNS)} more. Type to find them.</p>
-      )}
     </Stack>
   );
 }

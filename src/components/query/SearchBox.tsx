@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 import { isSearchable, isNumeric, isTemporal } from '../../lib/query/targets';
 import { updateRecipe, useRecipe } from '../../state/recipe';
 import { IconButton } from '../ui/Button';
+import { CheckList } from '../ui/CheckList';
 import { Checkbox } from '../ui/fields';
 import { MenuGroup, Popover } from '../ui/Popover';
 import styles from './QueryBar.module.css';
@@ -26,15 +27,12 @@ function ColumnChoice() {
         />
       </MenuGroup>
       <MenuGroup>
-        {Array.from(new Set([...offered.map(({ name }) => name), ...chosen]), (name) => (
-          <Checkbox
-            key={name}
-            className={styles.option}
-            label={name}
-            checked={chosen.includes(name)}
-            onChange={(checked) => choose(checked ? [...chosen, name] : chosen.filter((other) => other !== name))}
-          />
-        ))}
+        <CheckList
+          names={[...new Set([...offered.map(({ name }) => name), ...chosen])]}
+          marked={chosen}
+          boxProps={() => ({ className: styles.option })}
+          onChange={(name, checked) => choose(checked ? [...chosen, name] : chosen.filter((other) => other !== name))}
+        />
       </MenuGroup>
     </>
   );

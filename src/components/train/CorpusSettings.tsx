@@ -7,6 +7,7 @@ import { isSentencePiece } from '../../lib/training/models';
 import { updateRecipe, useRecipe } from '../../state/recipe';
 import { useSelection } from '../../state/selection';
 import { Button } from '../ui/Button';
+import { CheckList } from '../ui/CheckList';
 import { Checkbox, NumberField } from '../ui/fields';
 import { FieldRow, Inline, SidebarSection } from '../ui/layout';
 import { Folded } from './Folded';
@@ -15,6 +16,7 @@ import type { Setup } from './useSetup';
 
 interface ChoicesProps {
   label: string;
+  noun: string;
   names: string[];
   chosen: string[];
   error?: string;
@@ -22,21 +24,18 @@ interface ChoicesProps {
 }
 
 /** Any of some names, in the order in which they were ticked. */
-function Choices({ label, names, chosen, error, onChange }: ChoicesProps) {
+function Choices({ label, noun, names, chosen, error, onChange }: ChoicesProps) {
   const errorId = useId();
   return (
     <fieldset className={styles.choices} aria-describedby={error && errorId}>
       <legend>{label}</legend>
-      <div>
-        {Array.from(new Set([...names, ...chosen]), (name) => (
-          <Checkbox
-            key={name}
-            label={name}
-            checked={chosen.includes(name)}
-            onChange={(on) => onChange(on ? [...chosen, name] : chosen.filter((other) => other !== name))}
-          />
-        ))}
-      </div>
+      <CheckList
+        className={styles.boxes}
+        noun={noun}
+        names={[...new Set([...names, ...chosen])]}
+        marked={chosen}
+        onChange={(name, on) => onChange(on ? [...chosen, name] : chosen.filter((other) => other !== name))}
+      />
       {error && (
         <p id={errorId} role="alert" className={styles.error}>
           {error}
@@ -81,6 +80,7 @@ export function CorpusSettings({ setup }: { setup: Setup }) {
     <SidebarSection title="Corpus">
       <Choices
         label="Text columns"
+        noun="column"
         names={columns.filter(holdsText).map(({ name }) => name)}
         chosen={plan.columns}
         error={messages.columns}
@@ -92,6 +92,7 @@ export function CorpusSettings({ setup }: { setup: Setup }) {
       {(allSplits.length > 1 || messages.splits) && (
         <Choices
           label="Splits"
+          noun="split"
           names={allSplits}
           chosen={plan.splits}
           error={messages.splits}

@@ -85,6 +85,9 @@ test('a worker that dies in any kind of job gives a message, loses nothing, and 
   await expectCrash(page, 'tokens.countPartition', () => openFiles(page, ...TINY_TOKENIZER));
   await button(page, 'Count again').first().click();
   const total = await totalTokens(page);
+  // The matrix may come after the total. The page passes over the failure of a preview that a newer one replaces.
+  await expect(page.getByRole('region', { name: 'Batch', exact: true })).toBeVisible();
+  await expect(page.locator('[aria-busy="true"]')).toHaveCount(0);
   await button(
     await expectCrash(page, 'sequences.preview', () =>
       page.getByRole('spinbutton', { name: 'Length', exact: true }).fill('8'),

@@ -1,6 +1,7 @@
 import type { ScanBatch } from '../table/types';
 import { columnsToRead, type TextPlan } from '../text/text-plan';
 import type { Tokenizer } from '../tokenizer/types';
+import { stencilledChats } from './count-chats';
 import { addPlainRows } from './count-plain';
 import { rowEncoder } from './documents';
 import { compareWithFile } from './file-ids';
@@ -30,13 +31,16 @@ export function rowCounter(
 ): RowCounter {
   const builder = new ScanBuilder(tokenizer, plan, marks);
   const encodeRow = rowEncoder(tokenizer, plan, { transient: true });
+  const openStencilled = file ? undefined : stencilledChats(tokenizer, plan);
   return {
     add(rows) {
       if (plan.format === 'columns' && plan.separator === undefined && !file)
         return addPlainRows(builder, tokenizer, rows, plan.columns);
       const readCells = cellsReader(rows, columnsToRead(plan));
+      const stencilled = openStencilled?.(rows.batch, readCells);
       for (let row = 0; row < rows.batch.numRows; row++) {
-        for (const document of encodeRow(readCells(row))) {
+        const usual = stencilled?.(row);
+        for (const document of usual ? [usual] : encodeRow(readCells(row))) {
           if (file) compareWithFile(document, tokenizer, file);
           builder.add(rows.rowStart + row, document);
         }

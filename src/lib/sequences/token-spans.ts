@@ -56,7 +56,7 @@ function spansByPrefix(
 }
 
 /** In order, apart and not empty. */
-function tidy(found: number[]): number[] {
+export function tidy(found: number[]): number[] {
   const apart: number[] = [];
   for (let at = 0; at < found.length; at += 2) {
     const start = Math.max(found[at]!, apart.at(-1) ?? 0);

@@ -15,6 +15,7 @@ import { SAMPLE_TOOLS, TurnEdges } from './turn-edges';
 
 /** One for each set of arguments that rows give. */
 const MAX_LEARNED_EDGES = 64;
+const MAX_COMPILED = 4;
 
 /** A template with one row's tools and arguments. */
 export interface ChatTemplate {
@@ -42,9 +43,15 @@ function parseArguments(text: string | undefined): ValueMap {
   return value;
 }
 
+/** A count opens its template for each partition, and new closures would have to be optimized anew. */
+const compiled = new LRUCache<string, { body: Statement[]; tagged: boolean }>({
+  max: MAX_COMPILED,
+  memoMethod: (source) => ({ body: parseTemplate(source), tagged: hasGenerationTags(source) }),
+});
+
 function compile(source: string) {
   try {
-    return { body: parseTemplate(source), tagged: hasGenerationTags(source) };
+    return compiled.memo(source);
   } catch (error) {
     throw new AppError({
       subject: 'Chat template',

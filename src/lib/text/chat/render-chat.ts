@@ -30,7 +30,7 @@ function taggedTurns(spans: number[], messages: ValueMap[], stretches: Stretch[]
 }
 
 /** A template may write its preamble with the first such message, which tracing would then take for the answer's. */
-const opensWithAnswer = (messages: ValueMap[]): boolean =>
+export const opensWithAnswer = (messages: ValueMap[]): boolean =>
   messages.find((message) => message.get('role') !== 'system')?.get('role') === 'assistant';
 
 /** A conversation's text, and the assistant's turns in it. Throws what the template throws. */

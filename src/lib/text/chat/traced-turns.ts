@@ -2,7 +2,7 @@
 import type { ValueMap } from '../../value';
 import type { Piece } from '../jinja/output';
 import { witnessOf } from './checks';
-import type { TurnEdges } from './turn-edges';
+import type { EdgedText, TurnEdges } from './turn-edges';
 
 /** Starts and ends in UTF-16 units, and for each pair the position of its message. */
 export interface TurnSpans {
@@ -83,12 +83,11 @@ function separatesSpeakers(text: string, messages: ValueMap[], starts: number[],
   });
 }
 
-/** Undefined, never a guess, if the template reorders the messages, or writes them outside a loop. */
-export function traceTurns(
-  text: string,
+/** The turns that the assistant's stretches make. Undefined if they are out of order, or there are none. */
+export function spanStretches(
+  text: EdgedText,
   messages: ValueMap[],
   stretches: Stretch[],
-  starts: number[],
   edges: TurnEdges,
 ): TurnSpans | undefined {
   const turns: TurnSpans = { spans: [], messageIndexes: [] };
@@ -105,6 +104,17 @@ export function traceTurns(
     turns.spans.push(start, end);
     turns.messageIndexes.push(messageIndex);
   }
-  const foundNone = turns.spans.length === 0 && messages.some(isAssistant);
-  return !foundNone && separatesSpeakers(text, messages, starts, turns) ? turns : undefined;
+  return turns.spans.length === 0 && messages.some(isAssistant) ? undefined : turns;
+}
+
+/** Undefined, never a guess, if the template reorders the messages, or writes them outside a loop. */
+export function traceTurns(
+  text: string,
+  messages: ValueMap[],
+  stretches: Stretch[],
+  starts: number[],
+  edges: TurnEdges,
+): TurnSpans | undefined {
+  const turns = spanStretches(text, messages, stretches, edges);
+  return turns && separatesSpeakers(text, messages, starts, turns) ? turns : undefined;
 }

@@ -20,6 +20,9 @@ export const SAMPLE_TOOLS = parseJson(`[{"type": "function", "function": {"name"
 /** A marker, a word or a character. A header is matched in whole ones, so that `<think>` is not cut after its `<`. */
 const ATOM = /<[^<>\s]*>|\[[^[\]\s]*\]|\w+|[^]/gu;
 
+/** All that finding a turn's edges asks of a text. */
+export type EdgedText = Pick<string, 'length' | 'startsWith' | 'endsWith'>;
+
 type Render = (messages: ValueMap[], addGenerationPrompt?: boolean, pieces?: Piece[]) => { text: string };
 
 /** How a turn's end differs from that of its message's text. At most one is not empty. */
@@ -53,7 +56,7 @@ export class TurnEdges {
   }
 
   /** Passes as much of the generation prompt as is there. It may open a `<think>` that a stored turn lacks. */
-  start(text: string, messageStart: number, previous: ValueMap | undefined): number {
+  start(text: EdgedText, messageStart: number, previous: ValueMap | undefined): number {
     const afterUser = (this.#afterUser ??= this.#learnHeader([ASK]) ?? []);
     const role = previous?.get('role');
     const followsTool = role === 'tool' || role === 'ipython';
@@ -63,7 +66,7 @@ export class TurnEdges {
     return start;
   }
 
-  end(text: string, messageEnd: number, message: ValueMap): number {
+  end(text: EdgedText, messageEnd: number, message: ValueMap): number {
     const calls = message.get('tool_calls');
     const { after, excess } =
       Array.isArray(calls) && calls.length > 0
@@ -74,7 +77,7 @@ export class TurnEdges {
   }
 
   /** The last turn has all that ends the text, but for a generation prompt, which some templates always write. */
-  lastEnd(text: string): number {
+  lastEnd(text: EdgedText): number {
     const prompt = (this.#trailingPrompt ??= attempt(() => this.#learnTrailingPrompt()) ?? '');
     return text.length - (text.endsWith(prompt) ? prompt.length : 0);
   }

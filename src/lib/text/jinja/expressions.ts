@@ -5,7 +5,7 @@ import { OPERATORS } from './operators';
 import type { Evaluate, Frame, Scope } from './scope';
 import type { Argument, Call, Expression, Identifier } from './syntax';
 import { testNamed } from './tests';
-import { asString, equals, fail, isTrue, itemsOf, tuple, type Item, type Keywords } from './values';
+import { asKey, asString, equals, fail, isTrue, itemsOf, tuple, type Item, type Keywords } from './values';
 
 const CONSTANTS = new Map<string, Item>(
   Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
@@ -140,7 +140,7 @@ export function compileExpression(node: Expression, scope: Scope): Evaluate {
     }
     case 'ObjectLiteral': {
       const pairs = Array.from(node.value, (pair) => compileList(pair, scope));
-      return (frame) => new Map(pairs.map((pair) => pair(frame) as [Item, Item]));
+      return (frame) => new Map(pairs.map((pair) => pair(frame)).map(([key, item]) => [asKey(key), item]));
     }
     case 'MemberExpression':
       return compileMember(node, scope);

@@ -1,5 +1,7 @@
 import { stringifyJson } from '../../json/stringify';
 import type { Value } from '../../value';
+import { stripGapped } from './gapped-methods';
+import { Gapped } from './gaps';
 import { escaped, escapeStrings, marked } from './markup';
 import { getItem } from './members';
 import { OPERATORS } from './operators';
@@ -7,7 +9,7 @@ import { str } from './print';
 import { capitalize, percentFormat, replace, reversed, splitLines, strip } from './strings';
 import { TEST_FILTER } from './syntax';
 import { testNamed } from './tests';
-import { asIndex, asString, bind, compare, fail, isNumeric, isTrue, itemsOf, Lazy, lengthOf } from './values';
+import { asIndex, asKey, asString, bind, compare, fail, isNumeric, isTrue, itemsOf, Lazy, lengthOf } from './values';
 import { integer, Markup, pairsOf, typeName, type Item, type Keywords } from './values';
 
 type Filter = (item: Item, args: Item[], keywords: Keywords) => Item;
@@ -64,7 +66,7 @@ function lookUp(item: Item, attribute: Item): Item {
 }
 
 function sortKey(item: Item, attribute: Item, caseSensitive: Item): Item {
-  const key = lookUp(item, attribute);
+  const key = asKey(lookUp(item, attribute));
   return typeof key === 'string' && !isTrue(caseSensitive) ? key.toLowerCase() : key;
 }
 
@@ -95,7 +97,7 @@ const extreme =
   };
 
 const toNumber = (item: Item): number =>
-  isNumeric(item) || (typeof item === 'string' && item.trim()) ? Number(item) : NaN;
+  isNumeric(asKey(item)) || (typeof item === 'string' && item.trim()) ? Number(item) : NaN;
 const escape: Filter = (item) => new Markup(escaped(item));
 const length: Filter = (item) => integer(lengthOf(item));
 
@@ -114,9 +116,12 @@ const FILTERS: Map<Item, Filter> = new Map(
     d: orDefault,
     escape,
     e: escape,
-    string: str,
+    string: (item) => (item instanceof Gapped ? item : str(item)),
     safe: (item) => new Markup(str(item)),
-    trim: (item, args, keywords) => strip(str(item), bind(args, keywords, 'chars')[0]),
+    trim(item, args, keywords) {
+      const [characters] = bind(args, keywords, 'chars');
+      return item instanceof Gapped ? stripGapped(item, characters) : strip(str(item), characters);
+    },
     upper: (item) => str(item).toUpperCase(),
     lower: (item) => str(item).toLowerCase(),
     capitalize: (item) => capitalize(str(item)),

@@ -1,6 +1,7 @@
 import { str } from './print';
 import {
   asIndex,
+  asKey,
   asString,
   fail,
   itemsOf,
@@ -17,7 +18,7 @@ const MAX_RANGE = 100_000;
 
 function dict([pairs]: Item[], keywords: Keywords): Dict {
   const made: Dict = new Map();
-  for (const [key, item] of pairs instanceof Map ? pairs : itemsOf(pairs).map(itemsOf)) made.set(key, item);
+  for (const [key, item] of pairs instanceof Map ? pairs : itemsOf(pairs).map(itemsOf)) made.set(asKey(key), item);
   for (const [key, item] of keywords) made.set(key, item);
   return made;
 }

@@ -1,12 +1,14 @@
 // Attributes, items, methods and slices.
+import { gappedMember } from './gapped-methods';
+import { Gapped } from './gaps';
 import { escapeStrings, marked } from './markup';
 import { str } from './print';
 import { STRING_METHODS } from './strings';
-import { asIndex, asString, charactersOf, fail, isSequence, itemsOf, Loop, Markup, Namespace } from './values';
+import { asIndex, asKey, asString, charactersOf, fail, isSequence, itemsOf, Loop, Markup, Namespace } from './values';
 import { pairsOf, typeName, type Callable, type Dict, type Item } from './values';
 
 const DICT_METHODS = new Map<Item, (dict: Dict, args: Item[]) => Item>([
-  ['get', (dict, args) => (dict.has(args[0]) ? dict.get(args[0]) : args.length > 1 ? args[1] : null)],
+  ['get', (dict, args) => (dict.has(asKey(args[0])) ? dict.get(args[0]) : args.length > 1 ? args[1] : null)],
   ['items', pairsOf],
   ['keys', itemsOf],
   ['values', (dict) => Array.from(dict.values())],
@@ -27,6 +29,7 @@ function methodOf(owner: Item, name: Item): Callable | undefined {
     const method = STRING_METHODS.get(name);
     return method && ((args, keywords) => method(owner, args, keywords));
   }
+  if (owner instanceof Gapped) return gappedMember(owner, name);
   if (!(owner instanceof Map)) return undefined;
   const method = DICT_METHODS.get(name);
   return method && ((args) => method(owner, args));
@@ -37,7 +40,7 @@ export function getItem(owner: Item, key: Item): Item {
   if (owner === undefined) fail(`cannot read '${str(key)}' of an undefined value`);
   const item = owner instanceof Map ? owner.get(key) : undefined;
   if (item !== undefined) return item;
-  if (key instanceof Markup) return getItem(owner, key.text);
+  if (asKey(key) instanceof Markup) return getItem(owner, asString(key));
   if (owner instanceof Markup && typeof key === 'bigint') return marked(getItem(owner.text, key));
   if (owner instanceof Loop) return owner.get(key);
   if (owner instanceof Namespace) return owner.attributes.get(key);

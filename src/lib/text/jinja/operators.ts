@@ -1,14 +1,17 @@
+import { Gapped } from './gaps';
 import { escaped, escapeStrings, marked } from './markup';
-import { str } from './print';
+import { spelled } from './print';
 import { percentFormat } from './strings';
 import {
   asIndex,
+  asKey,
   asString,
   compare,
   equals,
   fail,
   isNumeric,
   isSequence,
+  isString,
   itemsOf,
   Markup,
   plain,
@@ -66,18 +69,29 @@ function join(a: string, b: string): string {
   return a + b;
 }
 
+/** `a ~ b`. */
+function concatenate(a: Item, b: Item): Item {
+  const text = join(spelled(a), spelled(b));
+  return a instanceof Gapped ? a.respelled(text) : b instanceof Gapped ? b.respelled(text) : text;
+}
+
 const isText = (item: Item): boolean => typeof item === 'string' || item instanceof Markup;
 
 function contains(container: Item, item: Item): boolean {
   if (isText(container)) return asString(container).includes(asString(item));
+  if (container instanceof Gapped) {
+    container.assumeAbsent(asString(item));
+    return false;
+  }
   return container instanceof Map
-    ? container.has(plain(item))
+    ? container.has(plain(asKey(item)))
     : itemsOf(container).some((other) => equals(other, item));
 }
 
 export const OPERATORS: Record<string, Operator> = {
   '+'(a, b) {
     if (typeof a === 'string' && typeof b === 'string') return join(a, b);
+    if (isString(a) && isString(b)) return concatenate(a, b);
     if (isText(a) && isText(b)) return new Markup(join(escaped(a), escaped(b)));
     if (!Array.isArray(a) || !Array.isArray(b)) return add(a, b);
     checkSize(a.length + b.length);
@@ -107,7 +121,7 @@ export const OPERATORS: Record<string, Operator> = {
     (a, b) => a ** b,
     (a, b) => (b < 0n ? Number(a) ** Number(b) : a ** b),
   ),
-  '~': (a, b) => join(str(a), str(b)),
+  '~': concatenate,
   '==': equals,
   '!=': (a, b) => !equals(a, b),
   '<': (a, b) => compare(a, b) < 0,

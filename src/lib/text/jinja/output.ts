@@ -1,4 +1,6 @@
+import { Gapped } from './gaps';
 import { checkSize } from './operators';
+import { spelled } from './print';
 import type { Dict, Item } from './values';
 
 /** The loop turns and macro calls of one rendering: thousands of times what a long conversation takes. */
@@ -30,6 +32,8 @@ export class Output {
   #heldLength: number | undefined;
   /** The last such text that had pieces. They count if it is written as it is. */
   #captured: { text: string; pieces: Piece[] } | undefined;
+  /** The last text with gaps that was written. */
+  #gapped: Gapped | undefined;
   #steps = 0;
   readonly #startMs = performance.now();
 
@@ -45,7 +49,9 @@ export class Output {
       throw new EndlessTemplateError(`it has not ended after ${MAX_TEMPLATE_STEPS} steps`);
   }
 
-  write(text: string): void {
+  write(item: Item): void {
+    if (item instanceof Gapped) this.#gapped = item;
+    const text = spelled(item);
     const shift = this.text.length;
     checkSize(shift + text.length);
     this.text += text;
@@ -73,7 +79,7 @@ export class Output {
   }
 
   /** Returns what `run` writes, and leaves the text as it was. */
-  capture<Input>(run: (input: Input) => unknown, input: Input): string {
+  capture<Input>(run: (input: Input) => unknown, input: Input): string | Gapped {
     const { text, pieces } = this;
     const heldLength = this.#heldLength;
     this.#heldLength ??= text.length;
@@ -85,11 +91,11 @@ export class Output {
     this.text = text;
     this.pieces = pieces;
     this.#heldLength = heldLength;
-    return captured;
+    return this.#gapped?.respelled(captured) ?? captured;
   }
 
   /** As in `transformers`, a generation block is taken to start where the template's own text now ends. */
-  markGenerated(text: string): void {
+  markGenerated(text: string | Gapped): void {
     const start = this.#heldLength ?? this.text.length;
     this.generated.push(start, start + text.length);
   }

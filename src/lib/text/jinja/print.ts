@@ -1,5 +1,6 @@
 // Python's `str` and `repr`.
 import { formatFloat } from '../../json/stringify';
+import { Gapped } from './gaps';
 import { fail, isTuple, Markup, typeName, type Item } from './values';
 
 const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '\\': '\\\\', ' ': ' ' };
@@ -18,6 +19,9 @@ export function repr(item: Item): string {
   if (item instanceof Markup) return `Markup(${quote(item.text)})`;
   return typeof item === 'string' ? quote(item) : item === undefined ? 'Undefined' : str(item);
 }
+
+/** For what passes a text on without looking into it. */
+export const spelled = (item: Item): string => (item instanceof Gapped ? item.spelling : str(item));
 
 export function str(item: Item): string {
   if (typeof item === 'string') return item;

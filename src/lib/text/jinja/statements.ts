@@ -1,5 +1,5 @@
 import { compileCall, compileExpression, compileFilter } from './expressions';
-import { str } from './print';
+import type { Gapped } from './gaps';
 import type { Evaluate, Frame, Scope } from './scope';
 import { GENERATION_FILTER, type Expression, type Parameter, type Statement } from './syntax';
 import { fail, isTrue, itemsOf, Loop, Namespace, tuple, type Callable, type Item } from './values';
@@ -51,7 +51,7 @@ function compileScoped(body: Statement[], scope: Scope, compiling: Compiling): R
   };
 }
 
-function compileCaptured(body: Statement[], scope: Scope, compiling: Compiling): Evaluate<string> {
+function compileCaptured(body: Statement[], scope: Scope, compiling: Compiling): Evaluate<string | Gapped> {
   const run = compileScoped(body, scope.block(), compiling);
   return (frame) => frame.output.capture(run, frame);
 }
@@ -142,7 +142,7 @@ function assigning(target: Expression, value: Evaluate, scope: Scope): Run {
 const writing =
   (value: Evaluate): Run =>
   (frame) =>
-    frame.output.write(str(value(frame)));
+    frame.output.write(value(frame));
 
 function compileStatement(node: Exclude<Statement, { type: 'Comment' }>, scope: Scope, compiling: Compiling): Run {
   switch (node.type) {

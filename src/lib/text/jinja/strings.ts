@@ -75,8 +75,8 @@ function braceFormat(text: string, args: Item[], keywords: Keywords): string {
 
 const positionOf = (text: string, index: number): bigint =>
   BigInt(index < 0 ? -1 : charactersOf(text.slice(0, index)).length);
-const affixes = (item: Item): string[] => (Array.isArray(item) ? item : [item]).map(asString);
-const only = (args: Item[]): Item => (args.length === 1 ? args[0] : fail('only one argument is supported here'));
+export const affixes = (item: Item): string[] => (Array.isArray(item) ? item : [item]).map(asString);
+export const only = (args: Item[]): Item => (args.length === 1 ? args[0] : fail('only one argument is supported here'));
 
 type Method = (text: string, args: Item[], keywords: Keywords) => Item;
 

@@ -115,10 +115,8 @@ function tokensOf({ kind, source, line }: Part): Token[] {
   }
 }
 
-/** Throws a `TemplateError`. */
-export function parseTemplate(template: string): Statement[] {
-  const tokens = withTestsAsFilters(Array.from(splitTags(template)).flatMap(tokensOf));
-  // The parser's errors have no positions either: it has failed at the furthest token that it read.
+/** The parser's errors have no positions either: it has failed at the furthest token that it read. */
+function furthestRead(tokens: Token[]): number {
   let furthest = 0;
   const watched = new Proxy(tokens, {
     get(target, key) {
@@ -127,8 +125,20 @@ export function parseTemplate(template: string): Statement[] {
     },
   });
   try {
-    return parse(watched).body as Statement[];
+    parse(watched);
+  } catch {
+    // As it did unwatched.
+  }
+  return furthest;
+}
+
+/** Throws a `TemplateError`. */
+export function parseTemplate(template: string): Statement[] {
+  const tokens = withTestsAsFilters(Array.from(splitTags(template)).flatMap(tokensOf));
+  try {
+    return parse(tokens).body as Statement[];
   } catch (error) {
+    const furthest = furthestRead(tokens);
     const line = Number(tokens.slice(0, furthest + 1).findLast(({ type }) => type === 'Comment')?.value ?? 1);
     // It runs off the end of its tokens when a block is left open.
     const ranOut = error instanceof TypeError || furthest >= tokens.length;

@@ -1,12 +1,12 @@
 // What follows `is`.
 import { OPERATORS } from './operators';
 import { str } from './print';
-import { equals, fail, isNumeric, isTrue, Lazy, plain, type Item } from './values';
+import { asKey, equals, fail, isNumeric, isString, isTrue, Lazy, plain, type Item } from './values';
 
 type Test = (item: Item, other?: Item) => Item;
 
 const isSequence = (item: Item) =>
-  item === undefined || typeof item === 'string' || Array.isArray(item) || item instanceof Map;
+  item === undefined || isString(item) || Array.isArray(item) || item instanceof Map;
 const hasParity = (parity: bigint) => (item: Item) => equals(OPERATORS['%']!(item, 2n), parity);
 const COMPARISONS = {
   eq: '==',
@@ -33,7 +33,7 @@ const TESTS = new Map<Item, Test>([
     integer: (item) => typeof item === 'bigint',
     float: (item) => typeof item === 'number',
     number: isNumeric,
-    string: (item) => typeof item === 'string',
+    string: isString,
     mapping: (item) => item instanceof Map,
     sequence: isSequence,
     iterable: (item) => isSequence(item) || item instanceof Lazy,
@@ -43,7 +43,7 @@ const TESTS = new Map<Item, Test>([
     lower: (item) => str(item) === str(item).toLowerCase() && /\p{Cased}/u.test(str(item)),
     upper: (item) => str(item) === str(item).toUpperCase() && /\p{Cased}/u.test(str(item)),
     divisibleby: (item, other) => equals(OPERATORS['%']!(item, other), 0n),
-    sameas: (item, other) => item === other,
+    sameas: (item, other) => asKey(item) === asKey(other),
   }),
 ]);
 

@@ -1,3 +1,5 @@
+import { dependsOnContent, Gapped } from './gaps';
+
 /** A `Value`, or one of the things that only a template makes. `undefined` is Jinja's `Undefined`. */
 export type Item =
   | undefined
@@ -13,6 +15,7 @@ export type Item =
   | Loop
   | Lazy
   | Markup
+  | Gapped
   | Callable;
 export type Dict = Map<Item, Item>;
 export type Keywords = ReadonlyMap<string, Item>;
@@ -115,12 +118,17 @@ export function typeName(item: Item): string {
 export const isNumeric = (item: Item): item is bigint | number | boolean =>
   typeof item === 'bigint' || typeof item === 'number' || typeof item === 'boolean';
 
+export const isString = (item: Item): boolean => typeof item === 'string' || item instanceof Gapped;
+
 export const isSequence = (item: Item): item is string | Item[] => typeof item === 'string' || Array.isArray(item);
 
 export function asString(item: Item): string {
   if (typeof item === 'string') return item;
   return item instanceof Markup ? item.text : fail(`expected str, not ${typeName(item)}`);
 }
+
+/** For all that finds an item by what it is, as a `Map` does. */
+export const asKey = (item: Item): Item => (item instanceof Gapped ? dependsOnContent() : item);
 
 export function asIndex(item: Item): number {
   return typeof item === 'bigint' || typeof item === 'boolean'
@@ -155,9 +163,17 @@ export function lengthOf(item: Item): number {
   return item instanceof Map ? item.size : fail(`object of type '${typeName(item)}' has no len()`);
 }
 
+/** Whether it starts with a string or not, it is longer than one that it starts with. */
+function gappedEquals(text: Gapped, other: Item): false {
+  if (typeof plain(asKey(other)) === 'string') text.startsWith(asString(other));
+  return false;
+}
+
 export function equals(a: Item, b: Item): boolean {
   if (a === b) return true;
   if (typeof a === 'string' && typeof b === 'string') return false;
+  if (a instanceof Gapped) return gappedEquals(a, b);
+  if (b instanceof Gapped) return gappedEquals(b, a);
   if (a instanceof Markup || b instanceof Markup) return plain(a) === plain(b);
   // oxlint-disable-next-line eqeqeq -- Only the loose form compares a bigint, a float and a boolean by value.
   if (isNumeric(a) && isNumeric(b)) return a == b;

@@ -36,11 +36,16 @@ const chunksInOrder = (files: Record<string, RegExp>) =>
 
 const WORKER_CHUNKS = chunksInOrder({
   serve: /workers\/serve\.ts|lib\/(cache|format|limits|bytes\/text-batch|json\/(parse|stringify)|cells\/display)\.ts/,
-  requests: /lib\/bytes\/download\.ts|node_modules\/zod\//,
+  requests: /lib\/bytes\/download\.ts/,
+  addresses: /lib\/hub\/(parse-address|repo-info)\.ts|node_modules\/zod\//,
   tokenizing: /lib\/(tokenizer\/open|playground\/analyze|cells\/(spans|clip))\.ts/,
+  downloading: /lib\/hub\/tokenizer-files\.ts/,
   tables: /workers\/scan-task\.ts/,
+  plans: /lib\/text\/(rows\/messages|text-plan)\.ts/,
+  cells: /lib\/(sequences\/read-cells|text\/rows\/shapes)\.ts/,
   parquet: /formats\/parquet\/open\.ts/,
   figures: /lib\/sequences\/(audit|figures|order)\.ts/,
+  documents: /lib\/sequences\/row-detail\.ts/,
   counting: /lib\/sequences\/(count-rows|repeats)\.ts/,
 });
 

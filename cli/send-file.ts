@@ -1,9 +1,13 @@
 import type { Stats } from 'node:fs';
-import { open, realpath } from 'node:fs/promises';
+import { type FileHandle, open, realpath } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
+import { spareBuffers } from '../src/lib/table/spare-bytes';
 import type { DiskPath } from './local-files';
 import type { JoinedFiles } from './small-files';
+
+const CHUNK_BYTES = 2 ** 20;
+/** One for each connection that a browser opens. */
+const spares = spareBuffers(6, CHUNK_BYTES);
 
 /** The half-open range that a header asks for; undefined for the whole file, as for any form but a single range. */
 function parseRange(header: string | undefined, size: number): { start: number; end: number } | undefined {
@@ -13,6 +17,30 @@ function parseRange(header: string | undefined, size: number): { start: number; 
 }
 
 export const versionOf = ({ size, mtimeMs }: Stats): string => `"${size}-${mtimeMs}"`;
+
+/** A stream makes a new buffer for each chunk, which takes longer than sending it, on cores that the page needs. */
+async function writeRange(file: FileHandle, start: number, end: number, response: ServerResponse): Promise<void> {
+  const buffer = spares.take(Math.min(CHUNK_BYTES, end - start));
+  for (let position = start; position < end;) {
+    const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - position), position);
+    if (bytesRead === 0) throw new Error('The file has become shorter.');
+    await write(response, buffer.subarray(0, bytesRead));
+    position += bytesRead;
+  }
+  spares.giveBack(buffer);
+}
+
+/** Resolves when the bytes have left. Node calls nothing back for a response that closes before that. */
+function write(response: ServerResponse, bytes: Uint8Array): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(new Error('The connection has closed.'));
+    response.once('close', fail).write(bytes, (error) => {
+      response.off('close', fail);
+      if (error) fail();
+      else resolve();
+    });
+  });
+}
 
 /** Sends a file, or the range asked for. Returns false if there is none, or a link has taken its real path. */
 export async function sendFile(
@@ -36,12 +64,8 @@ export async function sendFile(
     }
     if (range) response.setHeader('Content-Range', `bytes ${start}-${end - 1}/${info.size}`);
     response.writeHead(range ? 206 : 200, { 'Content-Length': end - start });
-    if (request.method === 'HEAD' || start === end) response.end();
-    else
-      await pipeline(
-        file.createReadStream({ start, end: end - 1, autoClose: false, highWaterMark: 2 ** 20 }),
-        response,
-      );
+    if (request.method !== 'HEAD') await writeRange(file, start, end, response);
+    response.end();
     return true;
   } finally {
     await file.close();

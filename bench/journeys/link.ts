@@ -5,7 +5,7 @@ import { basename, resolve } from 'node:path';
 import { launch, type Page } from 'puppeteer-core';
 import { startServer } from '../../cli/server';
 import { chromiumLaunchOptions } from '../../scripts/chromium';
-import { exactFigure, findShown, POLL_MS, type Setting, type Shown, totalOf, type Wanted, withHub } from './setting';
+import { exactFigure, findShown, type Setting, type Shown, totalOf, type Wanted, withHub } from './setting';
 
 /** A new browser is busy with itself at first, and a page writes to its store after it has shown a result. */
 const SETTLE_MS = 2000;
@@ -18,6 +18,18 @@ export interface Visit {
 }
 
 const settle = (): Promise<void> => new Promise((done) => setTimeout(done, SETTLE_MS));
+
+/** Looks at each change of the page, since polling would take time from the work. */
+const watchFor = (wanted: Wanted): string => `globalThis.shown = new Promise((resolve, reject) => {
+  new MutationObserver(() => {
+    try {
+      const shown = (${findShown.toString()})(${JSON.stringify(wanted)});
+      if (shown) resolve(shown);
+    } catch (error) {
+      reject(error);
+    }
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+})`;
 
 /** A new browser that has seen the landing page. The file is served beside the page, the tokenizer by a stand-in Hub. */
 export function visit<Result>({ appFolder, path, tokenizer }: Setting, work: (visit: Visit) => Promise<Result>) {
@@ -39,11 +51,13 @@ export function visit<Result>({ appFolder, path, tokenizer }: Setting, work: (vi
 
       async function follow(view: string, wanted: Wanted): Promise<Shown> {
         const file = path && { url: `${server.url}local/${basename(path)}` };
+        const watching = await page.evaluateOnNewDocument(watchFor(wanted));
         await settle();
         const link = `${server.url}?${new URLSearchParams({ ...named, ...file, view }).toString()}`;
         await page.goto(link, { waitUntil: 'domcontentloaded' });
-        const shown = await page.waitForFunction(findShown, { polling: POLL_MS, timeout: TIMEOUT_MS }, wanted);
-        return (await shown.jsonValue())!;
+        const shown = (await page.evaluate('globalThis.shown')) as Shown;
+        await page.removeScriptToEvaluateOnNewDocument(watching.identifier);
+        return shown;
       }
 
       return await work({ page, follow });

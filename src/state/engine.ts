@@ -33,7 +33,7 @@ export interface Result<Value, Part = Value> {
   retry: () => void;
 }
 
-interface ResultOptions {
+interface ResultOptions<Part> {
   /** What the results are about, such as a table's key. `latest` never holds the result of another subject. */
   subject?: unknown;
   /**
@@ -41,14 +41,27 @@ interface ResultOptions {
    * move until the drag stopped.
    */
   drag?: boolean;
+  /** What the component draws of a partial result. It is not told of one in which that is the same. */
+  draws?: (part: Part) => unknown;
 }
 
 const IDLE = { status: 'idle' } as const;
 
+function watchDrawn<Part>(task: Task<unknown, Part>, draws: ResultOptions<Part>['draws'], onChange: () => void) {
+  let before = engine.peek(task);
+  const drawn = ({ partial }: Snapshot<unknown, Part>) => partial && draws!(partial);
+  return engine.watch(task, () => {
+    const now = engine.peek(task);
+    const isSame = draws && now.status === before.status && now.status === 'running' && drawn(now) === drawn(before);
+    before = now;
+    if (!isSame) onChange();
+  });
+}
+
 /** Needs a task for as long as the component does. It may be made anew at each render: only its key counts. */
 export function useResult<Value, Part>(
   wanted: Task<Value, Part> | undefined | false,
-  { subject, drag }: ResultOptions = {},
+  { subject, drag, draws }: ResultOptions<Part> = {},
 ): Result<Value, Part> {
   const wantedKey = wanted ? engine.keyOf(wanted) : undefined;
   const [asked, setAsked] = useState({
@@ -73,7 +86,7 @@ export function useResult<Value, Part>(
   }
   const { task, last } = current;
   const snapshot: Snapshot<Value, Part> | typeof IDLE = useSyncExternalStore(
-    useCallback((onChange) => (task ? engine.watch(task, onChange) : () => {}), [task]),
+    useCallback((onChange) => (task ? watchDrawn(task, draws, onChange) : () => {}), [task, draws]),
     () => (task ? engine.peek(task) : IDLE),
   );
   const isBehind = current.key !== wantedKey;

@@ -95,7 +95,7 @@ test('strings are accepted exactly when each is UTF-8', () => {
     const at = isCut ? cut % bytes.length : 0;
     const strings = [bytes.slice(0, at), bytes.slice(at)];
     const page = Uint8Array.from(strings.flatMap((string) => [...littleEndian(string.length, 4), ...string]));
-    const text = attempt(() => [...kernels.bytes(kernels.gatherText(kernels.findStrings(kernels.put(page), 2)).text)]);
+    const text = attempt(() => [...kernels.gatherText(kernels.findStrings(kernels.put(page), 2)).text]);
     expect(text).toEqual(strings.every(isUtf8) ? bytes : undefined);
   });
   fc.assert(property, { seed: 3, numRuns: 2000 });

@@ -172,13 +172,28 @@ export class PageKernels {
     return output;
   }
 
-  /** The strings at these addresses end to end, each of them checked to be UTF-8, and where each ends, as words. */
-  gatherText(addresses: Region): { text: Region; ends: Region } {
+  /**
+   * The strings at these addresses end to end, each of them checked to be UTF-8, and where each ends, as words. They
+   * leave this memory a few at a time, while they are in the processor's cache.
+   */
+  gatherText(addresses: Region, allocate = (length: number) => new Uint8Array(length)) {
     const count = (addresses.end - addresses.start) / WORD_BYTES;
     const ends = this.allocate(count * WORD_BYTES);
-    const text = this.allocate(this.#wasm.measureStrings(addresses.start, count, ends.start));
-    expectThat(this.#wasm.gatherStrings(addresses.start, count, text.start));
-    expectThat(this.#wasm.isUtf8(text.start, text.end));
+    const byteCount = this.#wasm.measureStrings(addresses.start, count, ends.start);
+    expectThat(byteCount <= MAX_MEMORY_BYTES);
+    const [text, mark] = [allocate(byteCount), this.mark()];
+    for (let first = 0, start = 0; first < count;) {
+      const stringEnds = this.words(ends);
+      let last = first;
+      while (last + 1 < count && stringEnds[last + 1]! - start <= TEXT_STEP_BYTES) last++;
+      const end = stringEnds[last]!;
+      const step = this.allocate(end - start);
+      expectThat(this.#wasm.gatherStrings(addresses.start + first * WORD_BYTES, last + 1 - first, step.start));
+      expectThat(this.#wasm.isUtf8(step.start, step.end));
+      text.set(this.bytes(step), start);
+      this.reset(mark);
+      [first, start] = [last + 1, end];
+    }
     return { text, ends };
   }
 }

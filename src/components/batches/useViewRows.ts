@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { selection as selectionOf } from '../../engine/query/selection';
 import { comparesUnasked } from '../../engine/sequences/audit';
-import { counts } from '../../engine/sequences/counts';
+import { counts, shownScan } from '../../engine/sequences/counts';
 import { viewRows } from '../../engine/sequences/figures';
 import { markedScan } from '../../engine/sequences/repeats';
 import { formatCount, formatPercent, plural } from '../../lib/format';
@@ -14,7 +14,7 @@ import type { ShownSetup } from '../../state/setup';
 function useCounts(setup: ShownSetup) {
   const [asked, setAsked] = useState(false);
   const [counting, plainly, comparing] = [counts(setup), markedScan(setup, false), markedScan(setup, true)];
-  const counted = useResult(!setup.provisional && counting);
+  const counted = useResult(!setup.provisional && counting, { draws: shownScan });
   const plain = useResult(counted.value && plainly);
   const compares = asked || comparesUnasked(setup) || engine.peek(comparing).status === 'done';
   const compared = useResult(plain.value && compares && comparing);

@@ -1,4 +1,4 @@
-import { counts } from '../../engine/sequences/counts';
+import { counts, shownScan } from '../../engine/sequences/counts';
 import { useFailureAlert, useResult } from '../../state/engine';
 import { useRecipe } from '../../state/recipe';
 import { useSelection } from '../../state/selection';
@@ -7,7 +7,7 @@ import { useSetup } from '../../state/setup';
 /** Draws nothing. It needs the results that every view shares, so that changing the view does not cancel them. */
 export function Background() {
   const { setup, reading } = useSetup();
-  const counted = useResult(setup && !setup.provisional && counts(setup));
+  const counted = useResult(setup && !setup.provisional && counts(setup), { draws: shownScan });
   // Batches shows a failure in place.
   const inBatches = useRecipe(({ view }) => view.name === 'batches');
   useSelection();

@@ -4,7 +4,7 @@ import { rowCountOf, type TokenScan } from '../../lib/sequences/scan';
 import { documentsPerRow } from '../../lib/text/text-plan';
 import { TOKENIZER_WATCHDOG } from '../core/workers';
 import { counts } from '../sequences/counts';
-import { draftSetup, needSetup, tokenJobs, rowShapes, textKeyOf } from '../sequences/setup';
+import { cellJobs, documentJobs, draftSetup, needSetup, rowShapes, textKeyOf } from '../sequences/setup';
 import { tableRef } from '../work';
 import { freeColumnName, type ColumnSource, type ComputedColumn } from './column';
 
@@ -71,12 +71,12 @@ export const tokenColumns: ColumnSource = (scope) => {
           async run({ workers, signal, need }) {
             const { text, encoder } = draftSetup(scope, await need(rowShapes(table))) ?? draft;
             const rows = await workers.data.run(
-              tokenJobs.readCells,
+              cellJobs.readCells,
               { table: tableRef(table), rowIds: [...rowIds], text },
               { signal },
             );
             const options = { signal, watchdog: TOKENIZER_WATCHDOG };
-            const counted = await workers.tokenizer.run(tokenJobs.countCells, { ...encoder, rows }, options);
+            const counted = await workers.tokenizer.run(documentJobs.countCells, { ...encoder, rows }, options);
             return counted.map((row) => sum(documents, row.length, (document) => row[document]!));
           },
         }),

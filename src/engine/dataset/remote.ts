@@ -15,6 +15,7 @@ type Source = Recipe['source'];
 const SEARCH_DELAY_MS = 250;
 
 const hubJobs = jobsOf<typeof import('../../workers/jobs/hub')>('hub');
+const urlJobs = jobsOf<typeof import('../../workers/jobs/urls')>('urls');
 
 export const isRemoteSource = ({ dataset, urls }: Source): boolean => Boolean(dataset || urls?.length);
 
@@ -69,7 +70,7 @@ export const remoteFiles = (source: Source): Task<DatasetFiles> => ({
     const found = await track(
       urls.length === 1 ? 'Opening the URL' : 'Opening the URLs',
       ({ workers, signal, progress }) =>
-        workers.data.run(hubJobs.urls, urls, {
+        workers.data.run(urlJobs.open, urls, {
           signal,
           onUpdate: ({ loadedBytes, totalBytes }) =>
             progress({

@@ -24,8 +24,12 @@ export interface PartialCounts {
   scan?: TokenScan;
 }
 
+export const shownScan = ({ scan }: PartialCounts): TokenScan | undefined => scan;
+
 /** Each partial result is joined, sent to two workers and drawn, which takes time from the count. */
 const PARTIAL_INTERVAL_MS = { first: 4000, longest: 12_000 };
+/** A partial result takes about this long to be drawn. */
+const SOON_MS = 1500;
 /** With no more partitions than this for each worker, a count may well end before it is worth a partial result. */
 const FEW_PARTITIONS = 16;
 /** More rows would hardly move the figures, and each copy of them stays in memory for a while. */
@@ -92,6 +96,9 @@ export const counts = (setup: Setup): Task<Counts, PartialCounts> => ({
     const isLong = partitions.length - parts.length > FEW_PARTITIONS * context.workers.pool.size;
     let intervalMs = PARTIAL_INTERVAL_MS.first;
     let dueMs = isLong ? 0 : performance.now() + intervalMs;
+    const [startMs, knownCount] = [performance.now(), parts.length];
+    const endsSoon = () =>
+      ((performance.now() - startMs) * (partitions.length - parts.length)) / (parts.length - knownCount) < SOON_MS;
     await scanTable(context, {
       table,
       label: 'Counting tokens',
@@ -104,7 +111,7 @@ export const counts = (setup: Setup): Task<Counts, PartialCounts> => ({
       onResult(counted, partition) {
         add({ ...counted, rowStart: partition.rowStart }, partition);
         if (parts.length === partitions.length) return;
-        const leading = performance.now() >= dueMs ? leadingParts(parts) : [];
+        const leading = performance.now() >= dueMs && !endsSoon() ? leadingParts(parts) : [];
         if (leading.length > 0) {
           shown = join(leading);
           dueMs = rowCountOf(shown) < MAX_PARTIAL_ROWS ? performance.now() + intervalMs : Infinity;

@@ -15,7 +15,7 @@ import { settle } from '../core/pacing';
 import type { Task } from '../core/task';
 import { jobTask, TOKENIZER_WATCHDOG } from '../core/workers';
 import { tableRef } from '../work';
-import { figureJobs, tokenJobs, type Setup } from './setup';
+import { cellJobs, documentJobs, figureJobs, type Setup } from './setup';
 
 export type { Figures, ShownBatch };
 
@@ -92,16 +92,16 @@ export function rowDetail(
     async run({ workers, signal }) {
       await settle(ROW_SETTLE_MS, signal);
       const wanted = { table: tableRef(table), rowIds: [rowId], text };
-      const [cells] = await runOnRows({ workers, signal }, table, [rowId], tokenJobs.readCells, wanted);
+      const [cells] = await runOnRows({ workers, signal }, table, [rowId], cellJobs.readCells, wanted);
       const input = { ...encoder, rules, cells: cells!, firstToken };
-      const detail = await workers.tokenizer.run(tokenJobs.detail, input, { signal, watchdog: TOKENIZER_WATCHDOG });
+      const detail = await workers.tokenizer.run(documentJobs.detail, input, { signal, watchdog: TOKENIZER_WATCHDOG });
       return { ...detail, rowId, firstToken };
     },
   };
 }
 
 export const spelledTokens = (tokenizer: TokenizerSource, ids: number[]) =>
-  jobTask('tokenizer', tokenJobs.spell, { tokenizer, ids });
+  jobTask('tokenizer', documentJobs.spell, { tokenizer, ids });
 
 /** For each finding, the first rows of the view that have it. */
 export const exampleRows = ({ rules }: Setup, rows: ViewRows, ids: FindingId[], count: number): Task<number[][]> =>

@@ -10,7 +10,7 @@ import {
 } from '../../lib/sequences/settings';
 import { resolveText, type Shapes } from '../../lib/text/rows/recognise';
 import { type TextPlan } from '../../lib/text/text-plan';
-import type { Encoder } from '../../workers/jobs/tokens';
+import type { Encoder } from '../../workers/jobs/documents';
 import { jobsOf } from '../../workers/protocol';
 import { digestKey } from '../core/keys';
 import type { Context, Task } from '../core/task';
@@ -19,6 +19,8 @@ import { indexed } from '../dataset/source-table';
 import { tableRef, type LoadedTokenizer, type OpenTable, type Scope } from '../work';
 
 export const tokenJobs = jobsOf<typeof import('../../workers/jobs/tokens')>('tokens');
+export const cellJobs = jobsOf<typeof import('../../workers/jobs/text-cells')>('text-cells');
+export const documentJobs = jobsOf<typeof import('../../workers/jobs/documents')>('documents');
 export const figureJobs = jobsOf<typeof import('../../workers/jobs/sequences-figures')>('sequences-figures');
 
 /** What the recipe means for a table and a tokenizer, as far as that is known without asking a worker. */
@@ -43,7 +45,7 @@ export const NO_TOKENS: NamedTokens = { ids: {}, problems: {} };
 /** What the table's first rows hold, which decides how its rows are read. */
 export function rowShapes(table: OpenTable): Task<Shapes> {
   const key = ['shapes', table, table.columns.map(({ typeName }) => typeName), table.complete];
-  return { ...jobTask('data', tokenJobs.shapes, tableRef(table)), key, keep: undefined };
+  return { ...jobTask('data', cellJobs.shapes, tableRef(table)), key, keep: undefined };
 }
 
 /** Undefined without a tokenizer, or a column of text. Without `shapes`, the columns' types alone decide. */
@@ -62,7 +64,7 @@ export function namedTokens({ tokenizer, settings }: DraftSetup): Task<NamedToke
   const { eosToken, startToken, endToken, padToken } = settings;
   const texts: TokenTexts = { eosToken, startToken, endToken, padToken };
   if (Object.values(texts).every((text) => text === '')) return undefined;
-  return { ...jobTask('tokenizer', tokenJobs.nameTokens, { tokenizer: tokenizer.source, texts }), keep: undefined };
+  return { ...jobTask('tokenizer', documentJobs.nameTokens, { tokenizer: tokenizer.source, texts }), keep: undefined };
 }
 
 export function finishSetup(draft: DraftSetup, tokens: NamedTokens): Setup {

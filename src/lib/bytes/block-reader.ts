@@ -1,4 +1,5 @@
 import { memoryBudgetBytes } from '../limits';
+import { spareBuffers } from '../table/spare-bytes';
 import { BLOCK_BYTES, planRequests } from './plan-requests';
 import type { Bytes, ByteSource } from './types';
 
@@ -9,6 +10,7 @@ const CACHE_BLOCKS = Math.floor(memoryBudgetBytes() / 64 / BLOCK_BYTES);
 
 /** In order of use, the oldest first. */
 const cache = new Map<string, Bytes>();
+const responses = spareBuffers(2, MAX_CACHED_READ_BYTES);
 let nextReaderId = 0;
 
 function remember(key: string, bytes: Bytes): Bytes {
@@ -51,13 +53,14 @@ export function blockReader(
     const end = Math.min(size, (blocks.at(-1)! + 1) * BLOCK_BYTES);
     inFlight.set(controller, blocks);
     try {
-      const bytes = await fetchRange(start, end, controller.signal);
+      const bytes = await fetchRange(start, end, controller.signal, responses.take);
       for (let offset = 0; offset < bytes.length; offset += BLOCK_BYTES) {
         const block = (start + offset) / BLOCK_BYTES;
         // A copy, so that a cached block does not keep its whole response alive.
         const content = remember(keyOf(block), bytes.slice(offset, offset + BLOCK_BYTES));
         for (const waiter of waiting.get(block) ?? []) waiter.resolve(content);
       }
+      responses.giveBack(bytes);
     } catch (error) {
       if (controller.signal.aborted) return;
       for (const block of blocks) for (const waiter of waiting.get(block) ?? []) waiter.reject(error);
@@ -121,7 +124,7 @@ export function blockReader(
     if (end - start > MAX_CACHED_READ_BYTES) return fetchRange(start, end, signal, allocate);
     const first = Math.floor(start / BLOCK_BYTES);
     const blocks = await readBlocks(first, Math.ceil(end / BLOCK_BYTES) - first, signal);
-    const bytes = new Uint8Array(end - start);
+    const bytes = allocate?.(end - start) ?? new Uint8Array(end - start);
     blocks.forEach((block, index) => {
       const offset = (first + index) * BLOCK_BYTES - start;
       bytes.set(block.subarray(Math.max(0, -offset), bytes.length - offset), Math.max(0, offset));

@@ -5,11 +5,14 @@ import type { Bytes } from './types';
 export const SILENCE_MS = 60_000;
 
 const SCRATCH_BYTES = 2 ** 19;
+/** Those of readers that have finished. */
+const scratches: ArrayBuffer[] = [];
+const MAX_SCRATCHES = 4;
 
 type ChunkReader = Pick<ReadableStreamDefaultReader<Bytes>, 'read' | 'cancel'>;
 
 /** Reads each chunk into the buffer of the last, since new ones cost a scan a tenth of its time in page faults. */
-function reusingReader(body: ReadableStream<Bytes>, byteCount: number): ChunkReader {
+function reusingReader(body: ReadableStream<Bytes>): ChunkReader {
   let reader: ReadableStreamBYOBReader;
   try {
     reader = body.getReader({ mode: 'byob' });
@@ -17,12 +20,13 @@ function reusingReader(body: ReadableStream<Bytes>, byteCount: number): ChunkRea
     // WebKit's bodies are not byte streams.
     return body.getReader();
   }
-  let scratch = new ArrayBuffer(Math.min(byteCount, SCRATCH_BYTES));
+  let scratch = scratches.pop() ?? new ArrayBuffer(SCRATCH_BYTES);
   return {
     cancel: () => reader.cancel(),
     async read() {
       const result = await reader.read(new Uint8Array(scratch));
       if (result.value) scratch = result.value.buffer;
+      if (result.value && result.done && scratches.length < MAX_SCRATCHES) scratches.push(scratch);
       return result;
     },
   };
@@ -55,10 +59,13 @@ export async function* bodyChunks({ body }: Response): AsyncGenerator<Bytes> {
   if (body) yield* chunksOf(body.getReader());
 }
 
+/** The same for any stream. Each chunk is valid until the next is asked for. */
+export const borrowedChunks = (body: ReadableStream<Bytes>): AsyncGenerator<Bytes> => chunksOf(reusingReader(body));
+
 /** Fills `bytes`, or their beginning, with a body. Gives its length, or Infinity if it does not fit. */
 export async function readInto(body: ReadableStream<Bytes> | null, bytes: Bytes): Promise<number> {
   let filled = 0;
-  for await (const chunk of body ? chunksOf(reusingReader(body, bytes.length)) : []) {
+  for await (const chunk of body ? borrowedChunks(body) : []) {
     if (filled + chunk.length > bytes.length) return Infinity;
     bytes.set(chunk, filled);
     filled += chunk.length;

@@ -40,6 +40,17 @@ test('bytes that were read, and not borrowed, are never overwritten', async () =
   expect(isSpan(kept, 0)).toBe(true);
 });
 
+test('a small read keeps its bytes, and leaves its span to the scan', async () => {
+  const source = open();
+  const release = prefetchSpan(source, 0);
+  const header = await source.read(0, 100);
+  const first = await source.borrow(async (read) => (await read(0, SPAN)).buffer);
+  release();
+  await Promise.resolve();
+  expect(await scanRest(source)).toContain(first);
+  expect(CONTENT.subarray(0, 100).equals(header)).toBe(true);
+});
+
 test('borrowed bytes outlive their prefetch, even if that is released twice', async () => {
   const source = open();
   const release = prefetchSpan(source, 0);

@@ -10,6 +10,8 @@ export interface ByteRange {
 const MAX_GAP_BYTES = 2 ** 15;
 /** Decoding starts when the first span has come, while the others are on their way. */
 const SPAN_BYTES = 2 ** 23;
+/** A read this small, such as of a page's header, gets a copy, and does not keep its span from being used again. */
+const MAX_COPIED_BYTES = 2 ** 16;
 /** What lies beyond this is read when it is needed. */
 const MAX_PREFETCH_BYTES = 2 ** 26;
 
@@ -40,7 +42,7 @@ interface Span extends ByteRange {
 }
 
 /** As many as a partition has spans. They are apart from the batches' spares, because a batch may be kept. */
-const spares = spareBuffers(3);
+const spares = spareBuffers(4, SPAN_BYTES);
 
 function letGo(span: Span): void {
   if (--span.holderCount === 0) void span.bytes.then((bytes) => bytes && spares.giveBack(bytes));
@@ -54,9 +56,11 @@ export function withPrefetch(source: ByteSource): PrefetchingSource {
       if (start < span.start || end > span.end) continue;
       span.holderCount++;
       held?.push(span);
-      const bytes = await span.bytes;
+      const bytes = (await span.bytes)?.subarray(start - span.start, end - span.start);
+      const copy = !held && end - start <= MAX_COPIED_BYTES ? bytes?.slice() : undefined;
+      if (copy) letGo(span);
       signal?.throwIfAborted();
-      if (bytes) return bytes.subarray(start - span.start, end - span.start);
+      if (bytes) return copy ?? bytes;
     }
     return source.read(start, end, signal);
   }

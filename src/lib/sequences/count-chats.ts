@@ -42,7 +42,9 @@ function bareMessages(batch: RecordBatch, column: string) {
   if (cells.type.kind !== 'list' || cells.type.item.kind !== 'struct') return undefined;
   const { items, starts } = itemCells(cells);
   const fields = fieldCells(items);
-  const [roles, contents] = (fields.has('role') ? ['role', 'content'] : ['from', 'value']).map((key) => fields.get(key));
+  const [roles, contents] = (fields.has('role') ? ['role', 'content'] : ['from', 'value']).map((key) =>
+    fields.get(key),
+  );
   if (fields.size !== 2 || roles?.type.kind !== 'string' || contents?.type.kind !== 'string') return undefined;
   const isPresent = (index: number) => roles.valid?.[index] !== 0 && contents.valid?.[index] !== 0;
   return { starts, roles: textsOf(roles), contents: textsOf(contents), isPresent };

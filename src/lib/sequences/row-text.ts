@@ -1,6 +1,6 @@
 import type { ValueMap } from '../value';
 import type { Field } from '../text/chat/checks';
-import { valueTexts } from '../text/extract';
+import { valueTexts } from '../text/conversation';
 import { promptText, requiredCell, sharedPromptLength } from '../text/rows/standard';
 import type { TextPlan, TurnsPlan } from '../text/text-plan';
 import type { TokenizerInfo } from '../tokenizer/types';

@@ -9,7 +9,8 @@ const MAX_SPARE_BYTES = 2 ** 25;
 /** Batches differ a little in size, and the next one should fit. */
 const HEADROOM = 1.25;
 
-export function spareBuffers(maxCount: number) {
+/** `leastCapacity` lets any spare serve any length up to it. Only the pages that get used take memory. */
+export function spareBuffers(maxCount: number, leastCapacity = 0) {
   const lent = new WeakSet<ArrayBufferLike>();
   /** The oldest first. */
   const spares: ArrayBuffer[] = [];
@@ -17,9 +18,9 @@ export function spareBuffers(maxCount: number) {
   /** Bytes to overwrite, at the start of a buffer that may be longer. */
   function take(length: number): Uint8Array<ArrayBuffer> {
     if (length * HEADROOM < MIN_SPARE_BYTES) return new Uint8Array(length);
-    const at = spares.findIndex(({ byteLength }) => byteLength >= length);
+    const at = spares.findLastIndex(({ byteLength }) => byteLength >= length);
     const capacity = length * HEADROOM > MAX_SPARE_BYTES ? length : Math.ceil(length * HEADROOM);
-    const buffer = at < 0 ? new ArrayBuffer(capacity) : spares.splice(at, 1)[0]!;
+    const buffer = at < 0 ? new ArrayBuffer(Math.max(capacity, leastCapacity)) : spares.splice(at, 1)[0]!;
     lent.add(buffer);
     return new Uint8Array(buffer, 0, length);
   }

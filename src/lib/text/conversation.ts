@@ -1,3 +1,4 @@
+import { stringifyJson } from '../json/stringify';
 import type { Value, ValueMap } from '../value';
 
 /** ShareGPT's speakers, as the roles that chat templates know. */
@@ -43,4 +44,12 @@ export function messageTexts(message: ValueMap): string[] {
   return content
     .map((part) => (part instanceof Map ? part.get('text') : part))
     .filter((text) => typeof text === 'string');
+}
+
+/** None for null, each item of a list, each message's content, and any other value as JSON. */
+export function valueTexts(value: Value): string[] {
+  if (value === null) return [];
+  if (typeof value === 'string') return [value];
+  if (!Array.isArray(value)) return [stringifyJson(value)];
+  return readConversation(value)?.flatMap(messageTexts) ?? value.flatMap(valueTexts);
 }

@@ -1,23 +1,13 @@
 import { DataType, type Data, type RecordBatch } from 'apache-arrow';
 import { columnIndex } from '../table/column-index';
-import { stringifyJson } from '../json/stringify';
-import type { Value } from '../value';
 import { cellReader, findColumn } from './cells';
-import { messageTexts, readConversation } from './conversation';
+import { valueTexts } from './conversation';
 import { toTextBatch, type TextBatch } from '../bytes/text-batch';
 
 export interface ExtractedTexts {
   texts: TextBatch;
   /** Row `i` has the texts `[rowStarts[i], rowStarts[i + 1])`. With a selection, `i` counts the selected rows. */
   rowStarts: Uint32Array;
-}
-
-/** None for null, each item of a list, each message's content, and any other value as JSON. */
-export function valueTexts(value: Value): string[] {
-  if (value === null) return [];
-  if (typeof value === 'string') return [value];
-  if (!Array.isArray(value)) return [stringifyJson(value)];
-  return readConversation(value)?.flatMap(messageTexts) ?? value.flatMap(valueTexts);
 }
 
 /** Strings stay bytes, and where they already lie end to end they are not even copied. */

@@ -59,11 +59,14 @@ export function loadText(core: TokenizerCore, text: string | Uint8Array): Uint8A
   return core.setInput(bytes, [0, bytes.length]) ? bytes : loadText(core, decodeUtf8(bytes));
 }
 
-export function findToken(core: TokenizerCore, vocabulary: Vocabulary, token: string): number | undefined {
-  loadText(core, token);
-  const id = core.wasm.findToken(vocabulary);
-  return id === NONE ? undefined : id;
+export function findTokens(core: TokenizerCore, vocabulary: Vocabulary, tokens: string[]): (number | undefined)[] {
+  loadTexts(core, toTextBatch(tokens));
+  core.wasm.findTokens(vocabulary);
+  return Array.from(core.numbers(Output.Ids), (id) => ((id | 0) === NONE ? undefined : id));
 }
+
+export const findToken = (core: TokenizerCore, vocabulary: Vocabulary, token: string): number | undefined =>
+  findTokens(core, vocabulary, [token])[0];
 
 export function normalizeText(core: TokenizerCore, text: string): string {
   loadText(core, text);

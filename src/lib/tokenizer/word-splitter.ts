@@ -43,7 +43,7 @@ export async function openWordSplitter(spec: WordSplitterSpec): Promise<WordSpli
     addNormalizers(core, new Field(spec).get('normalizer'));
     addPreTokenizers(core, new Field(spec).get('pre_tokenizer'), !spec.spellsBytes);
     const added = new Field({ added_tokens: JSON.parse(spec.addedTokensJson ?? '[]') as unknown });
-    loadAddedTokens(core, added.get('added_tokens'), { tokenCount: 0, find: () => undefined }, false);
+    loadAddedTokens(core, added.get('added_tokens'), { tokenCount: 0, findAll: () => [] }, false);
   }
   return {
     split(texts) {

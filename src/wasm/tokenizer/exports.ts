@@ -104,6 +104,6 @@ export interface TokenizerExports {
   splitWords(): void;
   normalize(): void;
   findMatches(matcher: Matcher): void;
-  findToken(vocabulary: Vocabulary): number;
+  findTokens(vocabulary: Vocabulary): void;
   output(which: Output): List;
 }

@@ -48,16 +48,40 @@ export function saveImage(core: TokenizerCore, version: number, note: string): B
   return new Blob([Uint32Array.of(json.length), json, ...runs]);
 }
 
+/** Gives a function that fills its argument with the next bytes of the chunks. */
+function readerOf(chunks: AsyncIterator<Uint8Array>) {
+  let rest: Uint8Array = new Uint8Array();
+  return async <Target extends Uint8Array>(target: Target): Promise<Target> => {
+    for (let filled = 0; filled < target.length;) {
+      if (rest.length === 0) {
+        const next = await chunks.next();
+        if (next.done) throw new Error('The image is cut short.');
+        rest = next.value;
+      }
+      const part = rest.subarray(0, target.length - filled);
+      target.set(part, filled);
+      filled += part.length;
+      rest = rest.subarray(part.length);
+    }
+    return target;
+  };
+}
+
 /** Writes an image over a new core's memory, and returns its note. It throws if the image is stale or damaged. */
-export function restoreImage(core: TokenizerCore, version: number, bytes: Uint8Array): string {
-  let at = LENGTH_BYTES + new DataView(bytes.buffer).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, at))) as Header;
+export async function restoreImage(
+  core: TokenizerCore,
+  version: number,
+  chunks: AsyncIterator<Uint8Array>,
+): Promise<string> {
+  const read = readerOf(chunks);
+  const headerBytes = new DataView((await read(new Uint8Array(LENGTH_BYTES))).buffer).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(await read(new Uint8Array(headerBytes)))) as Header;
   if (header.version !== version || header.build !== buildOf(core.module)) throw new Error('The image is stale.');
 
   const writtenEnd = core.wasm.heapEnd() + BLOCK_BYTES;
   core.wasm.reserveHeap(header.end + BLOCK_BYTES);
   const memory = new Uint8Array(core.wasm.memory.buffer).fill(0, 0, writtenEnd);
-  for (const [start, end] of header.runs) memory.set(bytes.subarray(at, (at += end - start)), start);
+  for (const [start, end] of header.runs) await read(memory.subarray(start, end));
   if (checksumOf(core, header) !== header.checksum) throw new Error('The image is damaged.');
   return new TextDecoder().decode(core.readBytes(header.note));
 }

@@ -10,7 +10,7 @@ import { columnsToRead } from '../../lib/text/text-plan';
 import { openTokenizer } from '../../lib/tokenizer/open';
 import type { JobContext } from '../protocol';
 import { readTask, type ScanTask } from '../scan-task';
-import type { Encoder } from './tokens';
+import type { Encoder } from './documents';
 
 export interface EncodedPart {
   /** A whole Parquet file, or lines. */

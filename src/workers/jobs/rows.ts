@@ -2,7 +2,7 @@ import type { CellPreview } from '../../lib/cells/preview';
 import { previewRows, rowFields, rowText, type RowField } from '../../lib/cells/rows';
 import type { Query } from '../../lib/recipe/query';
 import { cellReader } from '../../lib/text/cells';
-import { valueTexts } from '../../lib/text/extract';
+import { valueTexts } from '../../lib/text/conversation';
 import { clipTexts } from '../../lib/table/clip-texts';
 import type { JobContext } from '../protocol';
 import { tableOf, type TableRef } from '../scan-task';

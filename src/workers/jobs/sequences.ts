@@ -13,7 +13,7 @@ import { openTokenizer } from '../../lib/tokenizer/open';
 import { heldRows, type HeldRows } from '../held-rows';
 import type { JobContext } from '../protocol';
 import { tableOf, type TableRef } from '../scan-task';
-import type { Encoder } from './tokens';
+import type { Encoder } from './documents';
 
 export interface SequenceSource extends Encoder {
   table: TableRef;

@@ -2,7 +2,7 @@
 // declines whatever is unusual or wrong, and parquet-wasm then decodes it, or says why it cannot.
 import { Data, DataType } from 'apache-arrow';
 import { Declined, expectThat, WORD_BYTES, type Region } from '../../../wasm/pages';
-import { copyToSpare } from '../../table/spare-bytes';
+import { spareBytes } from '../../table/spare-bytes';
 import type { Decoders } from './decoders';
 import { isKnown } from './flat/decode';
 import { openDictionary, readIndices, unpack } from './flat/page';
@@ -101,11 +101,11 @@ function readItems(decoders: Decoders, leaf: LeafPages, present: number, start: 
   }
   expectThat(row >= rowLevels.length - 1);
 
-  const { text, ends } = kernels.gatherText({ ...wanted, end: wanted.start + stringCount * WORD_BYTES });
+  const { text, ends } = kernels.gatherText({ ...wanted, end: wanted.start + stringCount * WORD_BYTES }, spareBytes);
   const [offsets, stringEnds] = [new Int32Array(itemCount + 1), kernels.words(ends)];
   for (let item = 0, next = 0; item < itemCount; item++)
     offsets[item + 1] = itemLevels[item] === present ? stringEnds[next++]! : offsets[item]!;
-  const strings = { offsets, bytes: copyToSpare(kernels.bytes(text)) };
+  const strings = { offsets, bytes: text };
   return { starts, rowLevels, itemLevels: itemLevels.subarray(0, itemCount), strings };
 }
 

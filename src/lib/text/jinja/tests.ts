@@ -5,8 +5,7 @@ import { asKey, equals, fail, isNumeric, isString, isTrue, Lazy, plain, type Ite
 
 type Test = (item: Item, other?: Item) => Item;
 
-const isSequence = (item: Item) =>
-  item === undefined || isString(item) || Array.isArray(item) || item instanceof Map;
+const isSequence = (item: Item) => item === undefined || isString(item) || Array.isArray(item) || item instanceof Map;
 const hasParity = (parity: bigint) => (item: Item) => equals(OPERATORS['%']!(item, 2n), parity);
 const COMPARISONS = {
   eq: '==',

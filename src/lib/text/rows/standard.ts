@@ -2,7 +2,7 @@ import { parseJson } from '../../json/parse';
 import { stringifyJson } from '../../json/stringify';
 import type { Value, ValueMap } from '../../value';
 import { fromInspectMessage } from '../chat/inspect-messages';
-import { valueTexts } from '../extract';
+import { valueTexts } from '../conversation';
 import type { TurnsPlan } from '../text-plan';
 import { decoded, isRequest, readMessages, RowError, turn, withToolCalls } from './messages';
 

@@ -19,20 +19,23 @@ export interface AddedToken {
 export function loadAddedTokens(
   core: TokenizerCore,
   field: Field,
-  model: Pick<LoadedModel, 'tokenCount' | 'find'>,
+  model: Pick<LoadedModel, 'tokenCount' | 'findAll'>,
   splitsSpecial: boolean,
 ): AddedToken[] {
   const byContent = new Map<string, AddedToken>();
   let nextId = model.tokenCount;
-  for (const entry of field.optional?.list() ?? []) {
-    const content = entry.get('content').string();
+  const entries = field.optional?.list() ?? [];
+  const contentOf = entries.map((entry) => entry.get('content').string());
+  const modelIds = model.findAll(contentOf);
+  for (const [at, entry] of entries.entries()) {
+    const content = contentOf[at]!;
     entry.get('id').integer();
     if (content === '') continue;
     const flagIf = (key: string, flag: AddedTokenFlag) => (entry.get(key).boolean() ? flag : 0);
     const normalized = entry.get('normalized').boolean();
     byContent.set(content, {
       // The reference ignores the id in the file, and numbers new tokens on from the model's.
-      id: byContent.get(content)?.id ?? model.find(content) ?? nextId++,
+      id: byContent.get(content)?.id ?? modelIds[at] ?? nextId++,
       content,
       matched: normalized ? normalizeText(core, content) : content,
       special: entry.get('special').boolean() || (byContent.get(content)?.special ?? false),

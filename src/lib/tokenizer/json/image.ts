@@ -2,6 +2,7 @@
 // core as it is just after that, and the rest of the file, from which the other stages are made in the usual way.
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
 import { restoreImage, saveImage } from '../../../wasm/tokenizer/image';
+import { borrowedChunks } from '../../bytes/body';
 import { createCore, createEmptyCore } from '../core';
 import { Field, type readJsonFile } from '../field';
 import { buildModel, type BuiltModel } from './models';
@@ -53,14 +54,14 @@ export function imageOf({ core, built, root }: ModelInCore, key: string): Blob {
 /** Undefined for an image that is stale, damaged or another key's. The files can always be read again. */
 export async function fromImage(image: Blob, key: string, subject: string): Promise<ModelInCore | undefined> {
   let note: Note;
-  const [content, core] = await Promise.all([
-    image.arrayBuffer().catch(() => new ArrayBuffer(0)),
-    createEmptyCore(subject, () => unknownField(note.built.type)),
-  ]);
+  const core = await createEmptyCore(subject, () => unknownField(note.built.type));
+  const chunks = borrowedChunks(image.stream());
   try {
-    note = JSON.parse(restoreImage(core, IMAGE_VERSION, new Uint8Array(content))) as Note;
+    note = JSON.parse(await restoreImage(core, IMAGE_VERSION, chunks)) as Note;
   } catch {
     return undefined;
+  } finally {
+    await chunks.return(undefined);
   }
   return note.key === key ? { core, built: note.built, root: new Field(note.file, subject) } : undefined;
 }

@@ -1,7 +1,7 @@
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
 import { NONE } from '../../../wasm/tokenizer/exports';
 import { decodeUtf8 } from '../../bytes/text-batch';
-import { findToken } from '../core';
+import { findToken, findTokens } from '../core';
 import { replayMerges } from '../merge-tree';
 import type { MergeNode } from '../types';
 import type { BuiltModel } from './models';
@@ -13,6 +13,7 @@ export interface LoadedModel extends BuiltModel {
   /** By id, without making strings. 0 for an id that has no token, or one of more characters than a byte can count. */
   characterCounts: () => Uint8Array;
   find: (token: string) => number | undefined;
+  findAll: (tokens: string[]) => (number | undefined)[];
   mergeTree: (id: number) => MergeNode | undefined;
 }
 
@@ -33,6 +34,7 @@ export function loadedModel(core: TokenizerCore, built: BuiltModel): LoadedModel
   const singly = new Map<number, string>();
   let all: (string | undefined)[] | undefined;
   const find = (token: string) => findToken(core, vocabulary, token);
+  const findAll = (tokens: string[]) => findTokens(core, vocabulary, tokens);
   // A copy, made when first needed: a view of the core's memory costs too much to make for each id.
   let copied: Int32Array | undefined;
   const hasId = (id: number) => ((copied ??= core.readInts(indexById).slice())[id] ?? NONE) !== NONE;
@@ -69,5 +71,5 @@ export function loadedModel(core: TokenizerCore, built: BuiltModel): LoadedModel
     return replayMerges(core, bpe.merges, tokenAt, chars.map(find), id);
   }
 
-  return { ...built, tokenAt, hasId, characterCounts, find, mergeTree };
+  return { ...built, tokenAt, hasId, characterCounts, find, findAll, mergeTree };
 }

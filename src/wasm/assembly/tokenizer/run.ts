@@ -18,6 +18,9 @@ import { Text } from './text';
 import { watched } from './token-set';
 import { WordCollector } from './word-collector';
 
+/** A scan's batches are up to about this large. Room that is never written takes no memory. */
+const BATCH_BYTES = 1 << 24;
+
 const pipeline = new Pipeline();
 const input = new Text();
 /** Where each text starts in the input, and where the last one ends. */
@@ -70,6 +73,7 @@ export function watch(ids: List<i32>): void {
 }
 
 export function inputBytes(byteLength: i32): List<u8> {
+  if (byteLength > BATCH_BYTES / 16) input.bytes.reset(0).reserve(BATCH_BYTES);
   return input.bytes.reset(byteLength);
 }
 
@@ -144,9 +148,12 @@ export function findMatches(matcher: Matcher): void {
   for (let index = 0; index < spans.length; index++) spans.put(index, spans.at(index) - input.bytes.data);
 }
 
-/** The id of the token that the input spells, or -1. */
-export function findToken(vocabulary: Vocabulary): i32 {
-  return vocabulary.find(input.bytes.data, input.bytes.end);
+/** Leaves as the ids that of the token which each text spells, or -1. */
+export function findTokens(vocabulary: Vocabulary): void {
+  tokens.clear(false);
+  for (let index = 0; index < inputOffsets.length - 1; index++) {
+    tokens.ids.push(vocabulary.find(textStart(index), textStart(index + 1)));
+  }
 }
 
 export function output(which: Output): usize {

@@ -9,8 +9,8 @@ export const MAX_CACHED_BYTES = 256;
 /** As many ids as one vector moves. */
 const VECTOR_IDS = 4;
 const MIN_SLOTS = 1 << 12;
-/** Outgrown tables are never freed, so few and large steps waste the least. */
-const GROWTH = 4;
+/** A small table grows fourfold. A large one doubles, since each page of it has to be fetched from the system. */
+const LARGE_SLOTS = 1 << 19;
 /** The numbers in `spilled` that a full cache may hold for each slot. */
 const SPILLED_PER_SLOT = 4;
 /** A slot, its value and its share of `spilled`, and half as much again for what was outgrown. */
@@ -149,7 +149,9 @@ export class WordCache {
   private makeRoom(): void {
     const hasSpilledTooMuch = this.spilled.length > SPILLED_PER_SLOT * this.maxSlots;
     if (this.slotCount < this.maxSlots && !hasSpilledTooMuch) {
-      this.resize(min(this.maxSlots, GROWTH * this.slotCount));
+      this.resize(min(this.maxSlots, (this.slotCount < LARGE_SLOTS ? 4 : 2) * this.slotCount));
+      // Growing step by step would leave copies behind, whereas room that is never written takes no memory.
+      if (this.slotCount >= LARGE_SLOTS) this.spilled.reserve(SPILLED_PER_SLOT * this.maxSlots - this.spilled.length);
     } else if (hasSpilledTooMuch || 4 * this.wordCount > 3 * this.slotCount) {
       memory.fill(this.slotData, 0, this.slotCount * KEY_BYTES);
       this.wordCount = this.spilled.length = 0;

@@ -21,7 +21,7 @@ function readEntries({ decoders, leaf }: FlatRows): Data {
   const { text, ends } = kernels.gatherText(kernels.findStrings(entries, entryCount));
   const offsets = new Int32Array(entryCount + 1);
   offsets.set(kernels.words(ends), 1);
-  return new Data(new Utf8(), 0, entryCount, 0, [offsets, kernels.bytes(text).slice()]);
+  return new Data(new Utf8(), 0, entryCount, 0, [offsets, text]);
 }
 
 /** For a leaf that `hasSmallDictionary`. */

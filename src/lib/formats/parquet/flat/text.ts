@@ -1,6 +1,6 @@
 import { Data, DataType } from 'apache-arrow';
 import { WORD_BYTES } from '../../../../wasm/pages';
-import { copyToSpare } from '../../../table/spare-bytes';
+import { spareBytes } from '../../../table/spare-bytes';
 import { openDictionary, readIndices } from './page';
 import { type FlatRows, readPages, spreadOffsets } from './rows';
 
@@ -18,15 +18,12 @@ export function readText(rows: FlatRows, type: DataType): Data {
     const found = kernels.words(addresses).subarray(from, to);
     kernels.words(wanted).set(found, earlierCount);
   });
-  const { text, ends } = kernels.gatherText({ ...wanted, end: wanted.end - presence.nullCount * WORD_BYTES });
+  const present = { ...wanted, end: wanted.end - presence.nullCount * WORD_BYTES };
+  const { text, ends } = kernels.gatherText(present, spareBytes);
   const offsets = new Int32Array(end - start + 1);
   offsets.set(kernels.words(ends), 1);
   spreadOffsets(offsets, presence);
-  const buffers = [
-    DataType.isLargeUtf8(type) ? widened(offsets) : offsets,
-    copyToSpare(kernels.bytes(text)),
-    presence.validity,
-  ];
+  const buffers = [DataType.isLargeUtf8(type) ? widened(offsets) : offsets, text, presence.validity];
   return new Data(type, 0, end - start, presence.nullCount, buffers as unknown as Data['buffers']);
 }
 

@@ -1,6 +1,8 @@
 // Snappy and LZ4 only repeat the last 64 KiB of their output. With those and a few numbers, any block can be made again.
 import { Declined, type LzState, type PageKernels } from '../../../../wasm/pages';
+import { spareBuffers } from '../../../table/spare-bytes';
 import { CODEC } from '../format';
+import { READ_SIZES } from '../sizes';
 import type { NextBlock, StoredPage } from './page-content';
 
 const HISTORY_BYTES = 2 ** 16;
@@ -8,6 +10,9 @@ const HISTORY_BYTES = 2 ** 16;
 const MARGIN_BYTES = 2 ** 7;
 const HADOOP_HEADER_BYTES = 8;
 const MAX_VARINT_BYTES = 5;
+
+/** A block that leaves the cache gives its memory to a later one. */
+export const blockSpares = spareBuffers(4, READ_SIZES.blockBytes * 1.25);
 
 interface Checkpoint {
   /** In the file. */
@@ -64,7 +69,9 @@ export function lzBlocks(page: StoredPage, kernels: PageKernels, blockBytes: num
       history: output.slice(-HISTORY_BYTES),
       state: after.state,
     };
-    return { bytes: output.slice(history.length), checkpoint };
+    const bytes = blockSpares.take(output.length - history.length);
+    bytes.set(output.subarray(history.length));
+    return { bytes, checkpoint };
   }
 
   return async (signal) => {

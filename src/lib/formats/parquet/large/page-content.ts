@@ -9,7 +9,7 @@ import type { Decoders } from '../decoders';
 import { decompress } from '../decompress';
 import { CODEC } from '../format';
 import { checkWholePage } from '../page-header';
-import { isLz, lzBlocks } from './lz-blocks';
+import { blockSpares, isLz, lzBlocks } from './lz-blocks';
 import { isStream, streamBlocks } from './stream-blocks';
 
 /** For all of a worker's pages. Finding where rows end reads a little ahead of decoding them. */
@@ -47,7 +47,11 @@ export interface Spans {
   places: ArrayLike<number>;
 }
 
-const cached = new LRUCache<Block, Uint8Array>({ maxSize: CACHED_BYTES, sizeCalculation: ({ length }) => length + 1 });
+const cached = new LRUCache<Block, Uint8Array>({
+  maxSize: CACHED_BYTES,
+  sizeCalculation: ({ length }) => length + 1,
+  dispose: blockSpares.giveBack,
+});
 
 export const canStream = (codec: number): boolean => codec === CODEC.none || isLz(codec) || isStream(codec);
 
@@ -81,7 +85,7 @@ export class PageContent {
     return this.#page.byteCount;
   }
 
-  /** The block that holds this byte. */
+  /** The block that holds this byte. It is valid until the next wait. */
   async windowAt(offset: number, signal?: AbortSignal): Promise<Window> {
     if (offset >= this.byteCount) throw new Damage('a value runs past its end');
     if (this.#whole) return { start: 0, bytes: this.#whole };

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { readWarnings, unchosenWarnings } from '../src/engine/report/inputs';
 import { report } from '../src/engine/report/report';
+import { countAhead } from '../src/engine/sequences/counts';
 import { AppError } from '../src/lib/errors';
 import { recipeToAddress } from '../src/lib/recipe/address';
 import { activeChecks } from '../src/lib/recipe/curation';
@@ -47,7 +48,8 @@ export async function main(args: string[], appFolder: string): Promise<number> {
     throw new AppError(NO_TOKENIZER);
   const outputs = new Outputs(work.paths);
   if (file) outputs.check(file.path);
-  const scope = await openTable(engine, work);
+  // Whatever stops the early count is reported by the whole one.
+  const [scope] = await Promise.all([openTable(engine, work), engine.get(countAhead(work)).catch(() => {})]);
   [...readWarnings(scope), ...unchosenWarnings(scope)].forEach(warn);
 
   const { search, hash } = recipeToAddress({ ...work.recipe, view: { name: work.tokenizer ? 'batches' : 'rows' } });

@@ -51,7 +51,7 @@ export function unchosenWarnings(scope: Scope, facets: ('config' | 'split')[] = 
     const read = table[`${facet}s`];
     const chosen = recipe.source[facet];
     // Naming the stored split that a step divides chooses none of its parts.
-    const isDivided = facet === 'split' && madeSplits(scope).length > 0 && !chosen?.includes(read[0]!);
+    const isDivided = facet === 'split' && madeSplits(scope).length > 0 && !chosen?.split(',').includes(read[0]!);
     const unread = chosen && !isDivided ? [] : names[facet].filter((name) => !read.includes(name));
     return unread.length > 0 ? `Only the ${facet} ${listNames(read)} is read, and not ${listNames(unread)}.` : [];
   });

@@ -7,7 +7,6 @@ import type { Partition } from '../../lib/table/types';
 import { digestKey } from '../core/keys';
 import { sizeOf } from '../core/size';
 import type { Context } from '../core/task';
-import type { OpenTable } from '../work';
 
 /** A few million rows. */
 const MAX_KEPT_BYTES = 128 * 2 ** 20;
@@ -51,13 +50,14 @@ export function placePart(bulk: Bulk, { rowStart, scan, hashes }: CountedPart): 
 }
 
 /** `how` is all that a partition's counts depend on besides its rows. */
-export function countedParts({ memo }: Context, table: OpenTable, how: unknown) {
+export function countedParts({ memo }: Context, tableKey: string, how: unknown) {
   const kept = memo(
     ['counted parts'],
     () => new LRUCache<string, CountedPart>({ maxSize: MAX_KEPT_BYTES, sizeCalculation: (part) => sizeOf(part) }),
   );
   const prefix = digestKey(how);
-  const keyOf = (partition: Partition) => `${prefix} ${contentKey(table.key, partition)}`;
+  const keyOf = (partition: Partition) =>
+    `${prefix} ${contentKey(tableKey, partition)} ${partition.rowEnd - partition.rowStart}`;
   return {
     get(partition: Partition): CountedPart | undefined {
       const part = kept.get(keyOf(partition));

@@ -3,10 +3,12 @@ import { concatScans, rowCountOf, type TokenScan } from '../../lib/sequences/sca
 import type { Partition } from '../../lib/table/types';
 import { columnsToRead, documentsPerRow } from '../../lib/text/text-plan';
 import { scanTable } from '../core/scan';
-import type { Task } from '../core/task';
-import { indexed } from '../dataset/source-table';
+import type { Context, Task } from '../core/task';
+import { firstRows, indexed } from '../dataset/source-table';
+import { whileIndexing } from '../dataset/while-indexing';
+import type { OpenTable, Work } from '../work';
 import { countedParts, emptyBulk, placePart, type Bulk, type CountedPart } from './counted-parts';
-import { tokenJobs, type DraftSetup, type Setup } from './setup';
+import { setupSoFar, tokenJobs, type DraftSetup, type Setup } from './setup';
 
 export interface Counts {
   scan: TokenScan;
@@ -26,6 +28,7 @@ export interface PartialCounts {
 
 export const shownScan = ({ scan }: PartialCounts): TokenScan | undefined => scan;
 
+const LABEL = 'Counting tokens';
 /** Each partial result is joined, sent to two workers and drawn, which takes time from the count. */
 const PARTIAL_INTERVAL_MS = { first: 4000, longest: 12_000 };
 /** A partial result takes about this long to be drawn. */
@@ -63,20 +66,54 @@ function leadingParts(parts: readonly CountedPart[]): CountedPart[] {
   return gap < 0 ? sorted : sorted.slice(0, gap);
 }
 
+/** How this table is counted: the setup's own, or as much of it as has been indexed. */
+function countingOf(context: Context, setup: Setup, table: OpenTable) {
+  const { eosId, startId, endId } = setup.rules;
+  const input = { ...setup.encoder, marks: { eosId, startId, endId }, comparesFile: comparesFile({ ...setup, table }) };
+  const columns = columnsToRead(setup.text);
+  // A row reads otherwise once its column's type has been widened.
+  const types = columns.map((name) => table.columns.find((column) => column.name === name)?.typeName);
+  const watchdog = table.remote ? undefined : WATCHDOG;
+  return {
+    earlier: countedParts(context, setup.table.key, [input, types]),
+    request: { table, label: LABEL, priority: 'background', watchdog, job: tokenJobs.countPartition, input, columns },
+  } as const;
+}
+
+/** Counts what it can while the table is being indexed, for `counts` to find. */
+export const earlyCounts = (setup: Setup): Task<void> => ({
+  key: ['early counts', countsKey(setup)],
+  keep: 'never',
+  run: (outer) =>
+    whileIndexing(outer, setup.table, LABEL, async (context, soFar, partition) => {
+      const { earlier, request } = countingOf(context, setup, soFar);
+      if (earlier.get(partition)) return;
+      await scanTable(context, {
+        ...request,
+        quiet: true,
+        partitions: [partition],
+        onResult: (counted) => earlier.set(partition, { ...counted, rowStart: partition.rowStart }),
+      });
+    }),
+});
+
+/** The same for those who wait for the indexed table before they ask for its counts. Steps need all of it. */
+export const countAhead = (work: Work): Task<void> => ({
+  async run(context) {
+    if (!work.tokenizer || work.recipe.steps.some(({ off }) => !off)) return;
+    const table = await context.need(firstRows(work));
+    await context.need(earlyCounts(await setupSoFar(context, { ...work, table })));
+  },
+});
+
 /** Encodes every row once. Every figure derives from this, so that a new length needs no new encoding. */
 export const counts = (setup: Setup): Task<Counts, PartialCounts> => ({
   key: ['counts', countsKey(setup)],
   keep: 'stored',
   async run(context) {
-    const { eosId, startId, endId } = setup.rules;
-    const table = await context.need(indexed(setup.table));
+    const [table] = await Promise.all([context.need(indexed(setup.table)), context.need(earlyCounts(setup))]);
     const partitions = table.partitions.filter(({ rowStart, rowEnd }) => rowEnd > rowStart);
-    const input = {
-      ...setup.encoder,
-      marks: { eosId, startId, endId },
-      comparesFile: comparesFile({ ...setup, table }),
-    };
-    const earlier = countedParts(context, table, input);
+    const { earlier, request } = countingOf(context, setup, table);
     const known = partitions.map((partition) => earlier.get(partition));
     const bulk = emptyBulk(table.rowCount, documentsPerRow(setup.text));
     const parts: CountedPart[] = [];
@@ -100,13 +137,7 @@ export const counts = (setup: Setup): Task<Counts, PartialCounts> => ({
     const endsSoon = () =>
       ((performance.now() - startMs) * (partitions.length - parts.length)) / (parts.length - knownCount) < SOON_MS;
     await scanTable(context, {
-      table,
-      label: 'Counting tokens',
-      priority: 'background',
-      watchdog: table.remote ? undefined : WATCHDOG,
-      job: tokenJobs.countPartition,
-      input,
-      columns: columnsToRead(setup.text),
+      ...request,
       partitions: partitions.filter((_, at) => !known[at]),
       onResult(counted, partition) {
         add({ ...counted, rowStart: partition.rowStart }, partition);

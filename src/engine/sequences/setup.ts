@@ -44,7 +44,7 @@ export const NO_TOKENS: NamedTokens = { ids: {}, problems: {} };
 
 /** What the table's first rows hold, which decides how its rows are read. */
 export function rowShapes(table: OpenTable): Task<Shapes> {
-  const key = ['shapes', table, table.columns.map(({ typeName }) => typeName), table.complete];
+  const key = ['shapes', table, table.columns.map(({ typeName }) => typeName), table.progress === 1];
   return { ...jobTask('data', cellJobs.shapes, tableRef(table)), key, keep: undefined };
 }
 
@@ -73,15 +73,18 @@ export function finishSetup(draft: DraftSetup, tokens: NamedTokens): Setup {
   return { ...draft, rules, problems: { ...tokens.problems, ...blocking }, usable: Object.keys(blocking).length === 0 };
 }
 
-/** The final setup, on the indexed table. */
-export async function needSetup({ need }: Context, scope: Scope): Promise<Setup> {
-  const table = await need(indexed(scope.table));
-  const draft = draftSetup({ ...scope, table }, await need(rowShapes(table)));
+/** On the table as it stands. */
+export async function setupSoFar({ need }: Context, scope: Scope): Promise<Setup> {
+  const draft = draftSetup(scope, await need(rowShapes(scope.table)));
   if (!draft && scope.tokenizer) throw new AppError({ subject: scope.dataset.name, reason: 'No column holds text.' });
   if (!draft) throw new AppError({ reason: 'There is no tokenizer.', advice: 'Choose one.' });
   const lookUp = namedTokens(draft);
   return finishSetup(draft, lookUp ? await need(lookUp) : NO_TOKENS);
 }
+
+/** The final setup, on the indexed table. */
+export const needSetup = async (context: Context, scope: Scope): Promise<Setup> =>
+  setupSoFar(context, { ...scope, table: await context.need(indexed(scope.table)) });
 
 /** All of a scope that decides its rows' tokens. It is known before the setup is. */
 export function textKeyOf({ table, tokenizer, recipe }: Scope): unknown[] {

@@ -46,6 +46,8 @@ export async function openTable(descriptor: TableDescriptor, options: OpenSource
   // One file has the table's schema already, and its batches pass through untouched.
   const only = files.files.length === 1 ? (await index.open(index.shards()[0]!, options)).table : undefined;
 
+  const alone = (table: FileTable) => [{ ...index.shards()[0]!, partitions: table.partitions() }];
+
   async function take(rowIds: readonly number[], { columns, signal }: ReadRowsOptions = {}): Promise<RowBatch> {
     const groups = rowsByBlock(index.shards(), rowIds);
     const taken = await mapLimited(groups, FILES_AT_ONCE, async ([shard, rows]) => {
@@ -125,8 +127,12 @@ export async function openTable(descriptor: TableDescriptor, options: OpenSource
     status: () => index.status(),
     index: (indexOptions = {}) => index.complete(indexOptions),
     take: only ? (rowIds, takeOptions) => only.take(rowIds, takeOptions) : take,
-    partitions: () =>
-      tablePartitions(only ? [{ ...index.shards()[0]!, partitions: only.partitions() }] : index.partitioned()),
+    partitions: () => tablePartitions(only ? alone(only) : index.partitioned()),
+    settledPartitions() {
+      if (index.shards().some(({ format = 'text' }) => format !== 'text')) return [];
+      // Among several files, one's own types may still change while the table's do not. The last partition may grow.
+      return tablePartitions(only ? alone(only) : index.finished).slice(0, -1);
+    },
     scan(partition, scanOptions = {}) {
       const stretches = partition.locator as ShardStretch[];
       if (stretches.length === 1) return scanFile(stretches[0]!, scanOptions);

@@ -1,11 +1,12 @@
 import type { ScanBatch } from '../table/types';
 import { columnsToRead, type TextPlan } from '../text/text-plan';
 import type { Tokenizer } from '../tokenizer/types';
-import { stencilledChats } from './count-chats';
+import { StencilledChats } from './count-chats';
 import { addPlainRows } from './count-plain';
 import { rowEncoder } from './documents';
 import { compareWithFile } from './file-ids';
 import { cellsReader } from './read-cells';
+import type { RowCells } from './row-text';
 import type { Marks } from './rules';
 import type { TokenScan } from './scan';
 import { ScanBuilder } from './scan-builder';
@@ -31,20 +32,26 @@ export function rowCounter(
 ): RowCounter {
   const builder = new ScanBuilder(tokenizer, plan, marks);
   const encodeRow = rowEncoder(tokenizer, plan, { transient: true });
-  const openStencilled = file ? undefined : stencilledChats(tokenizer, plan);
+  const stencilled = file ? undefined : StencilledChats.of(tokenizer, plan);
+
+  function addRow(rowId: number, cells: RowCells): void {
+    for (const document of encodeRow(cells)) {
+      if (file) compareWithFile(document, tokenizer, file);
+      builder.add(rowId, document);
+    }
+    onRow?.();
+  }
+
   return {
     add(rows) {
       if (plan.format === 'columns' && plan.separator === undefined && !file)
         return addPlainRows(builder, tokenizer, rows, plan.columns);
       const readCells = cellsReader(rows, columnsToRead(plan));
-      const stencilled = openStencilled?.(rows.batch, readCells);
+      const messages = stencilled?.messagesIn(rows.batch);
       for (let row = 0; row < rows.batch.numRows; row++) {
-        const usual = stencilled?.(row);
-        for (const document of usual ? [usual] : encodeRow(readCells(row))) {
-          if (file) compareWithFile(document, tokenizer, file);
-          builder.add(rows.rowStart + row, document);
-        }
-        onRow?.();
+        const usual = messages && stencilled!.encode(messages, row, readCells);
+        if (usual) builder.add(rows.rowStart + row, usual);
+        else addRow(rows.rowStart + row, readCells(row));
       }
     },
     finish: () => builder.finish(),

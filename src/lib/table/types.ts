@@ -17,6 +17,11 @@ export interface Table {
   take(rowIds: readonly number[], options?: ReadRowsOptions): Promise<RowBatch>;
   /** They cover every row once, in order. Each is up to about `PARTITION_BYTES` where the format allows. */
   partitions(): Partition[];
+  /**
+   * While it is being indexed: the first partitions, as they will be. A table that is opened from `describe` can scan
+   * them, with the types so far.
+   */
+  settledPartitions?(): Partition[];
   /** A partition's rows in order, a few megabytes at a time. */
   scan(partition: Partition, options?: ScanOptions): AsyncIterable<ScanBatch>;
   /** Lets another worker open this table without indexing it again. */

@@ -1,2 +1,3 @@
 export * from './tokenizer/build';
 export * from './tokenizer/run';
+export * from './tokenizer/sections';

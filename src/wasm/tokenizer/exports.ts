@@ -1,4 +1,4 @@
-// The functions of `assembly/tokenizer/build.ts` and `run.ts`, as JavaScript sees them.
+// The functions of `assembly/tokenizer/build.ts`, `sections.ts` and `run.ts`, as JavaScript sees them.
 import type { Output, PrependScheme, RegexOp, Scanner, SplitBehavior } from './codes';
 
 /** The address of an object in the module's memory. */
@@ -36,6 +36,15 @@ export interface TokenizerExports {
   newStrings(bytes: Bytes, offsets: Ints): Strings;
   stringBytes(strings: Strings): Bytes;
   stringOffsets(strings: Strings): Ints;
+
+  /** How many characters each of these strings has: 0 for an index that is `NONE`, or more than a byte can count. */
+  characterCounts(strings: Strings, indices: Ints): Bytes;
+
+  /** Each gives 0 to decline. */
+  readVocabSection(file: Bytes, start: number): Strings | 0;
+  readMergesSection(file: Bytes, start: number): Strings | 0;
+  lastSectionIds(): Ints;
+  lastSectionEnd(): number;
 
   newScanner(scanner: Scanner): Matcher;
   newLiteral(content: Bytes): Matcher;

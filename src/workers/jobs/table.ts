@@ -81,6 +81,14 @@ export async function index(ref: TableRef, { signal, update }: JobContext<TableS
   return { summary: summarize(table), descriptor: table.describe(), partitions: table.partitions() };
 }
 
+/** An index that is under way, if it has more settled partitions than these. */
+export async function settled(input: { table: TableRef; takenCount: number }): Promise<IndexResult | undefined> {
+  const table = await tableOf(input.table);
+  const partitions = table.settledPartitions?.() ?? [];
+  if (partitions.length <= input.takenCount) return undefined;
+  return { summary: summarize(table), descriptor: table.describe(), partitions };
+}
+
 export async function details(ref: TableRef, { signal }: JobContext): Promise<DetailSection[]> {
   return (await tableOf(ref)).details(signal);
 }

@@ -6,6 +6,7 @@ import { spareBytes } from '../../table/spare-bytes';
 import type { Decoders } from './decoders';
 import { isKnown } from './flat/decode';
 import { openDictionary, readIndices, unpack } from './flat/page';
+import type { Presence } from './flat/rows';
 import { CODEC, ENCODING, PAGE_TYPE, PAGE_V1, PAGE_V2 } from './format';
 import type { LeafPages, Page } from './page-header';
 import type { StoredColumn } from './schema-tree';
@@ -54,22 +55,61 @@ function countOf(levels: Uint32Array, level: number): number {
   return count;
 }
 
+/** Goes through a leaf's entries, page after page. Its loop stands alone, so that an engine optimizes nothing else. */
+class EntryWalk {
+  readonly starts: Int32Array;
+  readonly rowLevels: Uint8Array;
+  readonly itemLevels: Uint8Array;
+  /** Counted from the first that is wanted. */
+  row: number;
+  itemCount = 0;
+  stringCount = 0;
+  #previous = LEVEL.nullItem;
+
+  constructor(firstRow: number, rowCount: number, mostItems: number) {
+    this.starts = new Int32Array(rowCount + 1);
+    this.rowLevels = new Uint8Array(rowCount);
+    this.itemLevels = new Uint8Array(mostItems);
+    this.row = firstRow;
+  }
+
+  /** Adds to `kept` those of the page's `addresses` that the wanted rows have. */
+  addPage(repeats: Uint32Array, levels: Uint32Array, present: number, addresses: Uint32Array, kept: Uint32Array): void {
+    const { starts, rowLevels, itemLevels } = this;
+    for (let at = 0, next = 0; at < levels.length; at++) {
+      const level = levels[at]!;
+      if (repeats[at] !== 0) expectThat(level >= LEVEL.nullItem && this.#previous >= LEVEL.nullItem);
+      else if (++this.row >= rowLevels.length) return;
+      else if (this.row >= 0) rowLevels[this.row] = level;
+      this.#previous = level;
+      if (level === present) next++;
+      if (this.row < 0) continue;
+      if (level >= LEVEL.nullItem) itemLevels[this.itemCount++] = level;
+      if (level === present) kept[this.stringCount++] = addresses[next - 1]!;
+      starts[this.row + 1] = this.itemCount;
+    }
+  }
+}
+
+function offsetsOf(itemLevels: Uint8Array, present: number, stringEnds: Uint32Array): Int32Array {
+  const offsets = new Int32Array(itemLevels.length + 1);
+  for (let item = 0, next = 0; item < itemLevels.length; item++)
+    offsets[item + 1] = itemLevels[item] === present ? stringEnds[next++]! : offsets[item]!;
+  return offsets;
+}
+
 function readItems(decoders: Decoders, leaf: LeafPages, present: number, start: number, end: number): Items {
   const { kernels } = decoders;
   kernels.reset();
   const pages = leaf.pages.filter(({ header }) => header.valueCount > 0);
   const mostItems = pages.reduce((sum, { header }) => sum + header.valueCount, 0);
   const wanted = kernels.allocate(mostItems * WORD_BYTES);
-  const [starts, rowLevels] = [new Int32Array(end - start + 1), new Uint8Array(end - start)];
-  const itemLevels = new Uint8Array(mostItems);
   const { entries, entryCount } = openDictionary(decoders, leaf);
   const entryAddresses = kernels.findStrings(entries, entryCount);
-  // Rows count from `start`. The first page may begin inside one.
-  let row = leaf.firstRow - start;
-  let [itemCount, stringCount, previous] = [0, 0, LEVEL.nullItem];
+  const walk = new EntryWalk(leaf.firstRow - start, end - start, mostItems);
 
   for (const page of pages) {
-    if (row >= rowLevels.length) break;
+    if (walk.row >= end - start) break;
     const { valueCount, encoding } = page.header;
     const opened = openPage(decoders, leaf.codec, page);
     const repeated = kernels.hybrid(opened.repeats, 1, valueCount);
@@ -80,44 +120,39 @@ function readItems(decoders: Decoders, leaf: LeafPages, present: number, start: 
       encoding === ENCODING.plain
         ? kernels.findStrings(opened.values, storedCount)
         : kernels.lookUp(readIndices(kernels, opened.values, storedCount, entryCount), entryAddresses, 1);
-    const [repeats, levels] = [kernels.words(repeated), kernels.words(defined)];
-    const [addresses, kept] = [kernels.words(found), kernels.words(wanted)];
+    const repeats = kernels.words(repeated);
+    // The first page may begin inside a row.
     if (page === pages[0]) {
-      expectThat(repeats[0] === 0 || row < 0);
-      row -= 1 - repeats[0]!;
+      expectThat(repeats[0] === 0 || walk.row < 0);
+      walk.row -= 1 - repeats[0]!;
     }
-    for (let at = 0, next = 0; at < valueCount; at++) {
-      const level = levels[at]!;
-      if (repeats[at] !== 0) expectThat(level >= LEVEL.nullItem && previous >= LEVEL.nullItem);
-      else if (++row >= rowLevels.length) break;
-      else if (row >= 0) rowLevels[row] = level;
-      previous = level;
-      if (level === present) next++;
-      if (row < 0) continue;
-      if (level >= LEVEL.nullItem) itemLevels[itemCount++] = level;
-      if (level === present) kept[stringCount++] = addresses[next - 1]!;
-      starts[row + 1] = itemCount;
-    }
+    walk.addPage(repeats, kernels.words(defined), present, kernels.words(found), kernels.words(wanted));
   }
-  expectThat(row >= rowLevels.length - 1);
+  expectThat(walk.row >= end - start - 1);
 
-  const { text, ends } = kernels.gatherText({ ...wanted, end: wanted.start + stringCount * WORD_BYTES }, spareBytes);
-  const [offsets, stringEnds] = [new Int32Array(itemCount + 1), kernels.words(ends)];
-  for (let item = 0, next = 0; item < itemCount; item++)
-    offsets[item + 1] = itemLevels[item] === present ? stringEnds[next++]! : offsets[item]!;
-  const strings = { offsets, bytes: text };
-  return { starts, rowLevels, itemLevels: itemLevels.subarray(0, itemCount), strings };
+  const kept = { ...wanted, end: wanted.start + walk.stringCount * WORD_BYTES };
+  const { text, ends } = kernels.gatherText(kept, spareBytes);
+  const itemLevels = walk.itemLevels.subarray(0, walk.itemCount);
+  const strings = { offsets: offsetsOf(itemLevels, present, kernels.words(ends)), bytes: text };
+  return { starts: walk.starts, rowLevels: walk.rowLevels, itemLevels, strings };
+}
+
+function validityOf(levels: Uint8Array, least: number): Presence {
+  let hasNull = false;
+  for (let level = 0; level < least; level++) hasNull ||= levels.includes(level);
+  const validity = new Uint8Array(hasNull ? Math.ceil(levels.length / 64) * 8 : 0);
+  let nullCount = 0;
+  for (let at = 0; hasNull && at < levels.length; at++) {
+    if (levels[at]! >= least) validity[at >> 3]! |= 1 << (at & 7);
+    else nullCount++;
+  }
+  return { validity, nullCount };
 }
 
 /** An array with a null wherever the level is below `least`. */
 function arrayOf(type: DataType, levels: Uint8Array, least: number, buffers: unknown[], children?: Data[]): Data {
-  const validity = new Uint8Array(Math.ceil(levels.length / 64) * 8);
-  let nullCount = 0;
-  for (let at = 0; at < levels.length; at++) {
-    if (levels[at]! >= least) validity[at >> 3]! |= 1 << (at & 7);
-    else nullCount++;
-  }
-  const all = [buffers[0], buffers[1], nullCount > 0 ? validity : new Uint8Array(0)];
+  const { validity, nullCount } = validityOf(levels, least);
+  const all = [buffers[0], buffers[1], validity];
   return new Data(type, 0, levels.length, nullCount, all as unknown as Data['buffers'], children);
 }
 

@@ -18,6 +18,8 @@ import { TEXT_FORMAT_NAMES } from './sniff';
 
 /** How long indexing runs before it lets the worker answer a request for rows. */
 const TURN_MS = 40;
+/** Of compressed text. */
+const USUAL_EXPANSION = 4;
 
 /** Without an `indexer`, the layout is complete. */
 export function textTable(source: ByteSource, layout: TextLayout, spool?: Spool, indexer?: Indexer): FileTable {
@@ -78,7 +80,7 @@ export function textTable(source: ByteSource, layout: TextLayout, spool?: Spool,
       return turn;
     },
     take: (rowIds, { columns, signal } = {}) => rows.take(rowIds, columns, signal),
-    partitions: () => partitionsOf(layout, source.size),
+    partitions: () => partitionsOf(layout, source.size, spool ? USUAL_EXPANSION : 1),
     scan: ({ rowStart, rowEnd }, { columns, signal } = {}) => rows.scan(rowStart, rowEnd, columns, signal),
     layout: (): TextLayout => ({ ...layout, spool: spool?.blob() }),
     details: async () => [
@@ -100,11 +102,12 @@ export function textTable(source: ByteSource, layout: TextLayout, spool?: Spool,
   };
 }
 
-function partitionsOf({ blocks, rowCount }: TextLayout, storedBytes: number): Partition[] {
+/** Their size follows from the file's alone, so that they stay as they are while the index grows. */
+function partitionsOf({ blocks, rowCount }: TextLayout, storedBytes: number, expansion: number): Partition[] {
   const { byteStarts, byteEnds, rowStarts } = blocks;
   const storedShare = storedBytes / (byteEnds.at(-1) ?? 1);
   const partitions: Partition[] = [];
-  const targetBytes = partitionBytesFor(byteEnds.at(-1) ?? 0);
+  const targetBytes = partitionBytesFor(storedBytes * expansion);
   let [rowStart, byteStart, rowBytes] = [0, 0, 0];
   for (const [block, byteEnd] of byteEnds.entries()) {
     // Only a long row makes a block of more than two chunks.

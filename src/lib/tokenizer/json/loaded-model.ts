@@ -52,18 +52,7 @@ export function loadedModel(core: TokenizerCore, built: BuiltModel): LoadedModel
     return singly.get(id);
   }
 
-  function characterCounts(): Uint8Array {
-    const [indexes, { bytes, offsets }] = [core.readInts(indexById), core.readStringBytes(spellings)];
-    const counts = new Uint8Array(built.idLimit);
-    for (let id = 0; id < counts.length; id++) {
-      const index = indexes[id] ?? NONE;
-      if (index === NONE) continue;
-      let count = 0;
-      for (let at = offsets[index]!; at < offsets[index + 1]!; at++) if ((bytes[at]! & 0xc0) !== 0x80) count++;
-      if (count <= 0xff) counts[id] = count;
-    }
-    return counts;
-  }
+  const characterCounts = () => core.readBytes(core.wasm.characterCounts(spellings, indexById)).slice();
 
   function mergeTree(id: number): MergeNode | undefined {
     if (!bpe) return undefined;

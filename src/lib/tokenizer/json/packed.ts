@@ -1,10 +1,10 @@
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
 import { NONE, type Strings, type Vocabulary } from '../../../wasm/tokenizer/exports';
 import { decodeUtf8, type TextBatch, textBytesAt, textCount } from '../../bytes/text-batch';
-import { findToken } from '../core';
+import { createEmptyCore, findToken } from '../core';
 import { Field, parseJsonFile, readFileBytes } from '../field';
 import { MAX_MERGES, MAX_VOCAB_SIZE } from '../limits';
-import { readMergesSection, readVocabSection } from './sections';
+import { readSections } from './sections';
 import { MERGES_HEADER } from './vocabulary';
 
 /** A model's vocabulary in a core. `readPacked` puts one in the place of `model.vocab`. */
@@ -44,9 +44,10 @@ function highest(ids: Int32Array): number {
   return most;
 }
 
-function packedFile(core: TokenizerCore, bytes: Uint8Array, subject: string): Field | undefined {
-  const vocab = readVocabSection(bytes);
-  const merges = readMergesSection(bytes, vocab.end);
+async function packedFile(core: TokenizerCore, bytes: Uint8Array, subject: string): Promise<Field | undefined> {
+  const sections = readSections(await createEmptyCore(), bytes);
+  if (!sections) return undefined;
+  const { vocab, merges } = sections;
   const hasHeader = decodeUtf8(textBytesAt(merges.strings, 0)).startsWith(MERGES_HEADER);
   if (hasHeader || highest(vocab.ids) >= MAX_VOCAB_SIZE || textCount(merges.strings) > 2 * MAX_MERGES) return undefined;
 
@@ -69,7 +70,7 @@ function packedFile(core: TokenizerCore, bytes: Uint8Array, subject: string): Fi
 export async function readPacked(core: TokenizerCore, file: Blob, subject: string): Promise<Field> {
   const bytes = await readFileBytes(file, subject);
   try {
-    const packed = packedFile(core, bytes, subject);
+    const packed = await packedFile(core, bytes, subject);
     if (packed) return packed;
   } catch {
     // The usual way says what is wrong with it, if anything is.

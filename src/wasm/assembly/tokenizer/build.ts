@@ -5,6 +5,7 @@ import { List, Strings } from '../core/list';
 import { NONE } from '../core/memory';
 import { ABSENT } from '../core/pair-table';
 import { Trie } from '../core/trie';
+import { Utf8 } from '../core/utf8';
 import { AddedTokens } from './added-tokens';
 import { CharBpe } from './models/char-bpe';
 import { ByteBpe } from './models/byte-bpe';
@@ -51,6 +52,16 @@ export function charClassTable(): List<u16> {
 
 export function newStrings(bytes: List<u8>, offsets: List<i32>): Strings {
   return new Strings(bytes, offsets);
+}
+
+export function characterCounts(strings: Strings, indices: List<i32>): List<u8> {
+  const counts = new List<u8>().reset(indices.length);
+  for (let at = 0; at < indices.length; at++) {
+    const index = indices.at(at);
+    const count = index == NONE ? 0 : Utf8.count(strings.start(index), strings.end(index));
+    if (count <= i32(u8.MAX_VALUE)) counts.put(at, u8(count));
+  }
+  return counts;
 }
 
 export function stringBytes(strings: Strings): List<u8> {

@@ -18,6 +18,19 @@ const policyTag: Plugin = {
   ],
 };
 
+/** The app's code is fetched with the page, although it runs only once the browser has been checked. */
+const fetchAppAhead: Plugin = {
+  name: 'fetch-app-ahead',
+  apply: 'build',
+  transformIndexHtml: (_, { bundle, path }) =>
+    Object.keys(path === '/index.html' ? bundle! : {})
+      .filter((file) => /^assets\/App-[\w-]{8}\.(js|css)$/.test(file))
+      .map((file) => {
+        const kind = file.endsWith('.js') ? { rel: 'modulepreload' } : { rel: 'preload', as: 'style' };
+        return { tag: 'link', attrs: { ...kind, crossorigin: true, href: `./${file}` }, injectTo: 'head' };
+      }),
+};
+
 /**
  * Keeps shared code out of a worker's entry file. WebKit evaluates an entry again when a chunk imports it, and then every
  * job runs twice.
@@ -51,7 +64,8 @@ const WORKER_CHUNKS = chunksInOrder({
 
 /** The first has what the page needs to tell a browser that it lacks a feature, which the rest would fail on. */
 const PAGE_CHUNKS = chunksInOrder({
-  start: /lib\/browser-support\.ts|node_modules\/react-dom\/client|vite\/(preload-helper|modulepreload)/,
+  start:
+    /(lib\/browser-support|workers\/web-worker)\.ts|node_modules\/react(-dom\/client|\/jsx-runtime)|vite\/(preload-helper|modulepreload)/,
   App: /shell\/App\.tsx/,
   TokenizeView: /tokenize\/TokenizeView\.tsx/,
   Dataset: /(Background|StepsShell|DatasetBar)\.tsx/,
@@ -61,7 +75,7 @@ const PAGE_CHUNKS = chunksInOrder({
 
 export default defineConfig({
   base: './',
-  plugins: [react(), policyTag, hubConfigFiles(), thirdPartyNotices({ emit: true })],
+  plugins: [react(), policyTag, fetchAppAhead, hubConfigFiles(), thirdPartyNotices({ emit: true })],
   // Only the tokenizers of @huggingface/transformers are used, so its ONNX runtime is replaced by the bare interfaces.
   resolve: { alias: { 'onnxruntime-web/webgpu': 'onnxruntime-common' } },
   worker: {

@@ -138,7 +138,7 @@ export async function openInputs(
   const base = named ?? (given?.recipe ? await recipeOfFile(given.recipe, 'The recipe') : defaultRecipe());
   const wanted = withParameters(base, settings, '--set');
   // The workers start on the other cores while the files are opened.
-  if (activeChecks(wanted.checks).length > 0) engine.workers.pool.prepare(checkJobs.prepare);
+  if (activeChecks(wanted.checks).length > 0) engine.workers.pool.prepare(checkJobs.prepare, null);
   const { local, otherDatasets } = await withoutStepFiles(
     engine,
     wanted,

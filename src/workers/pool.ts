@@ -78,9 +78,10 @@ export class Pool {
     });
   }
 
-  /** Starts a few workers with this job, so that they are ready when the real ones come. */
-  prepare(job: Job<null, void, unknown>): void {
-    for (const lane of this.#lanes.slice(0, PREPARED_WORKERS)) if (!lane.started) lane.run(job, null).catch(() => {});
+  /** Gives this job to a few idle workers, so that they are ready when the real ones come. Those report any failure. */
+  prepare<Input>(job: Job<Input, void, unknown>, input: NoInfer<Input>, { starts = true } = {}): void {
+    for (const lane of this.#lanes.slice(0, PREPARED_WORKERS))
+      if (lane.idle && (starts || lane.started)) lane.run(job, input).catch(() => {});
   }
 
   /** Ends the workers that have no job, and with them their caches. */

@@ -35,6 +35,8 @@ export function jobsOf<Exports>(file: string): { [Name in keyof Exports]: JobOf<
 
 export type Request =
   | { kind: 'run'; id: number; file: string; name: string; input: unknown; sameTable: boolean }
+  /** A job of this file is about to come. */
+  | { kind: 'load'; file: string }
   | { kind: 'cancel'; id: number }
   | { kind: 'answer'; id: number; answer?: unknown; error?: ErrorDetails }
   | { kind: 'access'; access: HubAccess };

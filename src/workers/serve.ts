@@ -81,6 +81,7 @@ export function serve(
 
   return (request) => {
     if (request.kind === 'run') void run(request);
+    else if (request.kind === 'load') files[`./jobs/${request.file}.ts`]!().catch(() => {});
     else if (request.kind === 'cancel') running.get(request.id)?.abort();
     else if (request.kind === 'answer') questions.get(request.id)?.(request);
     else setHubAccess(request.access);

@@ -34,7 +34,7 @@ export interface Grouped {
 export const groupsWarmUp: Task<void> = {
   key: ['groups warm-up'],
   keep: 'never',
-  run: async ({ workers }) => workers.pool.prepare(jobs.prepare),
+  run: async ({ workers }) => workers.pool.prepare(jobs.prepare, null),
 };
 
 /** The column that holds each row's tokens: the computed one, if there is a tokenizer. */

@@ -6,7 +6,7 @@ import { scanTable } from '../core/scan';
 import type { Context, Task } from '../core/task';
 import { firstRows, indexed } from '../dataset/source-table';
 import { whileIndexing } from '../dataset/while-indexing';
-import type { OpenTable, Work } from '../work';
+import { tableRef, type OpenTable, type Work } from '../work';
 import { countedParts, emptyBulk, placePart, type Bulk, type CountedPart } from './counted-parts';
 import { setupSoFar, tokenJobs, type DraftSetup, type Setup } from './setup';
 
@@ -79,6 +79,15 @@ function countingOf(context: Context, setup: Setup, table: OpenTable) {
     request: { table, label: LABEL, priority: 'background', watchdog, job: tokenJobs.countPartition, input, columns },
   } as const;
 }
+
+/** For while the tokenizer loads. A remote table is not opened, since its count may not be wanted. */
+export const prepareCount = (table: OpenTable): Task<void> => ({
+  key: ['prepare count', table],
+  keep: 'never',
+  async run({ workers }) {
+    workers.pool.prepare(tokenJobs.prepare, { table: table.remote ? undefined : tableRef(table) });
+  },
+});
 
 /** Counts what it can while the table is being indexed, for `counts` to find. */
 export const earlyCounts = (setup: Setup): Task<void> => ({

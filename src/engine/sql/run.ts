@@ -36,7 +36,7 @@ export const warmUp: Task<void> = {
   key: ['sql warm-up'],
   keep: 'never',
   run({ workers }) {
-    workers.pool.prepare(readJobs.prepare);
+    workers.pool.prepare(readJobs.prepare, null);
     return workers.named(SQL_LANE).run(jobs.warmUp, undefined);
   },
 };

@@ -28,23 +28,31 @@ const OUTAGES = ['network', 'rate-limited', 'server-error'];
 
 type Options = RequestOptions & { maxBytes: number };
 
+interface FetchOptions {
+  signal?: AbortSignal;
+  /** Gets the copy from last time while its server is asked whether that is current, as it most likely is. */
+  onKept?: (source: TokenizerSource) => void;
+}
+
 /** Downloads a tokenizer by Hub id (`owner/name[@revision][/folder]`), Hub address or URL, and keeps it in the browser. */
-export async function fetchTokenizer(id: string, { signal }: { signal?: AbortSignal } = {}): Promise<TokenizerSource> {
+export async function fetchTokenizer(id: string, { signal, onKept }: FetchOptions = {}): Promise<TokenizerSource> {
   const { address, pattern } = splitPatternChoice(id);
-  const source = await fetchFiles(address, signal);
+  const source = await fetchFiles(address, { signal, onKept: pattern ? undefined : onKept });
   return pattern ? withRankPattern(source, pattern) : source;
 }
 
-async function fetchFiles(idOrUrl: string, signal: AbortSignal | undefined): Promise<TokenizerSource> {
+async function fetchFiles(idOrUrl: string, { signal, onKept }: FetchOptions): Promise<TokenizerSource> {
   const address = parseAddress(idOrUrl, 'model');
   const cacheKey =
     address.kind === 'url' ? address.url : repoFileUrl(address.repo, address.revision ?? '', address.path ?? '');
   const cached = await readCachedTokenizer(cacheKey);
+  if (cached?.hasAllFiles) onKept?.(cached.source);
   const options: Options = { subject: idOrUrl, signal, maxBytes: MAX_TOKENIZER_FILE_BYTES };
   try {
     const fetched =
       address.kind === 'url' ? await fromUrl(address.url, options) : await fromHub(address, cached, options);
-    await cacheTokenizer(cacheKey, fetched);
+    // It is written while the tokenizer is built.
+    void cacheTokenizer(cacheKey, fetched);
     return fetched.source;
   } catch (error) {
     if (!cached || !OUTAGES.includes(errorDetails(error).code ?? '')) throw error;

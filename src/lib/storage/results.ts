@@ -55,12 +55,8 @@ export function readResult(key: string, build: string): Promise<unknown> {
 export async function keepResult(note: ResultNote, value: unknown): Promise<void> {
   if (note.byteCount > MAX_RESULT_BYTES) return;
   await withDatabase(DATABASE, async (database) => {
-    const transaction = database.transaction(['notes', 'values'], 'readwrite');
-    await Promise.all([
-      transaction.objectStore('notes').put(note),
-      transaction.objectStore('values').put(value, note.key),
-      transaction.done,
-    ]);
+    // Apart, so that looking for another note does not wait for a large value. A note without its value is a miss.
+    await Promise.all([database.put('notes', note), database.put('values', value, note.key)]);
   });
   let [count, byteCount] = [0, 0];
   await removeResults(

@@ -4,10 +4,10 @@ import type { TokenizerInfo, TokenizerSource } from '../../lib/tokenizer/types';
 import { compileCore } from '../../wasm/tokenizer/core';
 import type { JobContext } from '../protocol';
 
-export function download(idOrUrl: string, { signal }: JobContext): Promise<TokenizerSource> {
+export function download(idOrUrl: string, { signal, update }: JobContext<TokenizerSource>): Promise<TokenizerSource> {
   // It compiles while the Hub answers. Opening the tokenizer reports a failure.
   compileCore().catch(() => {});
-  return fetchTokenizer(idOrUrl, { signal });
+  return fetchTokenizer(idOrUrl, { signal, onKept: update });
 }
 
 /** Reads and checks it. With the image, no other worker has to. */

@@ -5,8 +5,9 @@ import { concatInts, type TokenScan } from '../../lib/sequences/scan';
 import { columnsToRead, textColumnsOf } from '../../lib/text/text-plan';
 import { asWritten } from '../../lib/tokenizer/auto/as-written';
 import { openTokenizer } from '../../lib/tokenizer/open';
+import type { TokenizerSource } from '../../lib/tokenizer/types';
 import type { JobContext } from '../protocol';
-import { readTask, type ScanTask } from '../scan-task';
+import { readTask, tableOf, type ScanTask, type TableRef } from '../scan-task';
 import type { Encoder } from './documents';
 
 /** Far more often than the watchdog needs, and too seldom to cost anything. */
@@ -53,5 +54,7 @@ export function repeats(
   return flags;
 }
 
-/** Loading this file is most of what a new worker needs before it can count. */
-export function prepare(_nothing: null): void {}
+/** Opens what a count will need, as far as that is known. */
+export async function prepare({ table, tokenizer }: { table?: TableRef; tokenizer?: TokenizerSource }): Promise<void> {
+  await Promise.all([table && tableOf(table), tokenizer && openTokenizer(tokenizer)]);
+}

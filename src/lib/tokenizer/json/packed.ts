@@ -49,7 +49,8 @@ async function packedFile(core: TokenizerCore, bytes: Uint8Array, subject: strin
   if (!sections) return undefined;
   const { vocab, merges } = sections;
   const hasHeader = decodeUtf8(textBytesAt(merges.strings, 0)).startsWith(MERGES_HEADER);
-  if (hasHeader || highest(vocab.ids) >= MAX_VOCAB_SIZE || textCount(merges.strings) > 2 * MAX_MERGES) return undefined;
+  const isTooLarge = vocab.ids.length > MAX_VOCAB_SIZE || textCount(merges.strings) > 2 * MAX_MERGES;
+  if (hasHeader || isTooLarge || highest(vocab.ids) >= MAX_VOCAB_SIZE) return undefined;
 
   // A number that no file has shows whether the two sections are the model's.
   const mark = Math.random();

@@ -44,6 +44,12 @@ export class PairTable {
     store<u64>(this.addressOf(key, hash >> 3), (key << VALUE_BITS) | u64(value));
   }
 
+  /** For a table that is no longer used. An image leaves zeros out. */
+  erase(): void {
+    memory.fill(this.entries, 0, (this.lastSlot + 1) * i32(sizeof<u64>()));
+    memory.fill(this.filter, 0, this.lastSlot + 1);
+  }
+
   @inline private static key(left: i32, right: i32): u64 {
     return (u64(left) << KEY_BITS) | u64(right);
   }

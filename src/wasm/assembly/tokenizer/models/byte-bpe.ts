@@ -90,6 +90,7 @@ export class ByteBpe extends Bpe {
       if (rank != ABSENT) used.set(left.id, right.id, rank);
       else this.unreached.add(Bytes.hash(word.data, word.end));
     }
+    this.merges.ranks.erase();
     this.merges.ranks = used;
   }
 

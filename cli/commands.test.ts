@@ -34,6 +34,17 @@ const rowsIn = (folder: string, name: string) =>
 
 const emptyHub = await startHub();
 
+test('a stored split that a step divides is not taken for a part whose name it holds', async () => {
+  const folder = folderWith({
+    'data/README.md':
+      '---\nconfigs:\n- config_name: default\n  data_files:\n  - split: train_raw\n    path: a.jsonl\n---\n',
+    'data/a.jsonl': FILES['data/train.jsonl'],
+  });
+  const steps = JSON.stringify([{ kind: 'split', shares: { train: 0.7, test: 0.3 }, seed: 0 }]);
+  const { stderr } = await batchglass(folder, ['check', 'data', '--set', 'split=train_raw', '--set', `steps=${steps}`]);
+  expect(stderr).toContain('Only the split train is read, and not test.');
+});
+
 describe('check', () => {
   const folder = folderWith(FILES);
   afterAll(() => emptyHub.close());

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { type FileHandle, open, realpath } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { spareBuffers } from '../src/lib/table/spare-bytes';
+import { spareBuffers } from '../src/lib/bytes/spare-buffers';
 import type { DiskPath } from './local-files';
 import type { JoinedFiles } from './small-files';
 

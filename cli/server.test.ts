@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
@@ -78,6 +79,18 @@ test.each([
   '/local/train',
 ])('does not serve %s', async (path) => {
   expect((await get(path)).status).toBe(404);
+});
+
+test('sends large ranges side by side, also after some were given up', async () => {
+  const content = createHash('shake256', { outputLength: 20e6 }).update('seed').digest();
+  writeFileSync(at('large.bin'), content);
+  const own = await startServer({ appFolder: at('app'), port: 0, local: await listLocalFiles(['large.bin'], root) });
+  const from = (start) => fetch(`${own.url}local/large.bin`, { headers: { range: `bytes=${start}-` } });
+  for (const start of [0, 1]) await (await from(start)).body.cancel();
+  const starts = [0, 7, 3e6, 19.9e6];
+  const bodies = await Promise.all(starts.map(async (start) => Buffer.from(await (await from(start)).arrayBuffer())));
+  await own.close();
+  expect(bodies.map((body, index) => body.equals(content.subarray(starts[index])))).toEqual(starts.map(() => true));
 });
 
 test('does not follow a link that has taken the place of a file', async () => {

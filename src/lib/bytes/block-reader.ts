@@ -1,6 +1,6 @@
 import { memoryBudgetBytes } from '../limits';
-import { spareBuffers } from '../table/spare-bytes';
 import { BLOCK_BYTES, planRequests } from './plan-requests';
+import { spareBuffers } from './spare-buffers';
 import type { Bytes, ByteSource } from './types';
 
 /** A larger read is a scan's. It is not read again, and would only push footers and visible rows out of the cache. */

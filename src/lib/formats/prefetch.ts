@@ -1,5 +1,5 @@
 import type { Bytes, ByteSource } from '../bytes/types';
-import { spareBuffers } from '../table/spare-bytes';
+import { spareBuffers } from '../bytes/spare-buffers';
 
 export interface ByteRange {
   start: number;

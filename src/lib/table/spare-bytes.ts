@@ -1,43 +1,6 @@
-// A scan fills a buffer of megabytes for each batch. A new one costs a page fault every 4 kB, a third of a search's
-// time, and the collector lets the old ones pile up. So a scan that is done with one hands it back.
+// The spare buffers that batches' values are written to.
 import type { Data } from 'apache-arrow';
-import { release } from '../bytes/release';
-
-/** Smaller buffers come from the allocator's own free lists. */
-const MIN_SPARE_BYTES = 2 ** 18;
-const MAX_SPARE_BYTES = 2 ** 25;
-/** Batches differ a little in size, and the next one should fit. */
-const HEADROOM = 1.25;
-
-/** `leastCapacity` lets any spare serve any length up to it. Only the pages that get used take memory. */
-export function spareBuffers(maxCount: number, leastCapacity = 0) {
-  const lent = new WeakSet<ArrayBufferLike>();
-  /** The oldest first. */
-  const spares: ArrayBuffer[] = [];
-
-  /** Bytes to overwrite, at the start of a buffer that may be longer. */
-  function take(length: number): Uint8Array<ArrayBuffer> {
-    if (length * HEADROOM < MIN_SPARE_BYTES) return new Uint8Array(length);
-    const at = spares.findLastIndex(({ byteLength }) => byteLength >= length);
-    const capacity = length * HEADROOM > MAX_SPARE_BYTES ? length : Math.ceil(length * HEADROOM);
-    const buffer = at < 0 ? new ArrayBuffer(Math.max(capacity, leastCapacity)) : spares.splice(at, 1)[0]!;
-    lent.add(buffer);
-    return new Uint8Array(buffer, 0, length);
-  }
-
-  /** Takes over a buffer that nobody reads any more, such as one that has come back from another thread. A huge one is freed. */
-  function keep(buffer: ArrayBuffer): void {
-    if (buffer.byteLength > MAX_SPARE_BYTES) release(new Uint8Array(buffer));
-    else if (buffer.byteLength >= MIN_SPARE_BYTES && spares.push(buffer) > maxCount) spares.shift();
-  }
-
-  /** The same for bytes that may have come from `take`. Any others are left alone. */
-  function giveBack({ buffer }: Uint8Array): void {
-    if (lent.delete(buffer)) keep(buffer as ArrayBuffer);
-  }
-
-  return { take, keep, giveBack };
-}
+import { spareBuffers } from '../bytes/spare-buffers';
 
 const forBatches = spareBuffers(4);
 

@@ -1,6 +1,6 @@
 // Snappy and LZ4 only repeat the last 64 KiB of their output. With those and a few numbers, any block can be made again.
 import { Declined, type LzState, type PageKernels } from '../../../../wasm/pages';
-import { spareBuffers } from '../../../table/spare-bytes';
+import { spareBuffers } from '../../../bytes/spare-buffers';
 import { CODEC } from '../format';
 import { READ_SIZES } from '../sizes';
 import type { NextBlock, StoredPage } from './page-content';
@@ -12,7 +12,7 @@ const HADOOP_HEADER_BYTES = 8;
 const MAX_VARINT_BYTES = 5;
 
 /** A block that leaves the cache gives its memory to a later one. */
-export const blockSpares = spareBuffers(4, READ_SIZES.blockBytes * 1.25);
+export const blockSpares = spareBuffers(4, READ_SIZES.blockBytes + HISTORY_BYTES);
 
 interface Checkpoint {
   /** In the file. */

@@ -86,8 +86,10 @@ async function fromHub({ repo, revision, path }: HubAddress, cached: CachedToken
     });
   }
   const kept: Record<string, Blob | undefined> = isCurrent && !cached.source.converted ? cached.source.files : {};
+  // The files are kept here, so the browser's own cache would only hold them twice.
   const get = async (file: string) =>
-    kept[file.slice(folder.length)] ?? download(repoFileUrl(current, info.sha, file), options);
+    kept[file.slice(folder.length)] ??
+    download(repoFileUrl(current, info.sha, file), { ...options, cache: 'no-store' });
   const templateNames = has(TEMPLATE_FOLDER) ? await namesIn(folder + TEMPLATE_FOLDER) : [];
   const templates = templateNames.filter((name) => name.endsWith('.jinja')).map((name) => `${TEMPLATE_FOLDER}/${name}`);
   const sideNames = [...(mainPath ? SIDE_FILE_NAMES : CONVERSION_FILES).filter(has), ...templates];

@@ -8,6 +8,7 @@ const FOLDER = resolve('.cache/bench/journeys');
 /** See `parity/journeys/bench_files.py`, which also says what each one's size counts. */
 export type FileKind =
   | 'repeated'
+  | 'repeated-lines'
   | 'distinct'
   | 'chats'
   | 'short'
@@ -20,7 +21,7 @@ export type FileKind =
 
 /** The path of a file, which is written on first use. */
 export async function journeyFile(kind: FileKind, size: number): Promise<string> {
-  const path = join(FOLDER, `${kind}-${size}.${kind === 'record-line' ? 'jsonl' : 'parquet'}`);
+  const path = join(FOLDER, `${kind}-${size}.${/-lines?$/.test(kind) ? 'jsonl' : 'parquet'}`);
   if (existsSync(path)) return path;
   mkdirSync(FOLDER, { recursive: true });
   await python('journeys/bench_files.py', { args: [kind, String(size), await benchmarkCorpus(), `${path}.part`] });

@@ -53,6 +53,11 @@ async function gpt2(): Promise<Figure[]> {
   return gpt2Total(`${sizeOf(path)} of Parquet that repeats the corpus`, path, 2);
 }
 
+async function lines(): Promise<Figure[]> {
+  const path = await journeyFile('repeated-lines', scaled(300e6));
+  return gpt2Total(`${sizeOf(path)} of JSON Lines that repeat the corpus`, path);
+}
+
 async function distinct(): Promise<Figure[]> {
   const textBytes = scaled(85e6);
   return gpt2Total(`${formatBytes(textBytes)} of text that does not repeat`, await journeyFile('distinct', textBytes));
@@ -191,4 +196,4 @@ async function sequences(): Promise<Figure[]> {
   return [against(`${name}: exporting their packed sequences as Parquet`, ours, release, 2)];
 }
 
-export default { gpt2, distinct, check, llama3, chats, training, ready, reload, rows, sequences } satisfies Suite;
+export default { gpt2, lines, distinct, check, llama3, chats, training, ready, reload, rows, sequences } satisfies Suite;

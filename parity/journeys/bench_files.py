@@ -27,6 +27,13 @@ def repeated(texts: list[str], file_bytes: int, path: Path) -> None:
             writer.write_table(pa.table({"text": list(islice(rows, GROUP_ROWS))}))
 
 
+def repeated_lines(texts: list[str], file_bytes: int, path: Path) -> None:
+    rows = cycle(texts)
+    with path.open("wb") as file:
+        while file.tell() < file_bytes:
+            file.write(json.dumps({"text": next(rows)}, ensure_ascii=False).encode() + b"\n")
+
+
 def distinct(texts: list[str], text_bytes: int, path: Path) -> None:
     """This much text from all over the corpus, and no document twice."""
     chosen = []
@@ -86,6 +93,7 @@ def record_line(texts: list[str], length: int, path: Path) -> None:
 
 KINDS: dict[str, Writer] = {
     "repeated": repeated,
+    "repeated-lines": repeated_lines,
     "distinct": distinct,
     "chats": chats,
     "short": short,

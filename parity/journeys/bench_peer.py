@@ -1,4 +1,4 @@
-"""Times one peer of the journeys benchmark: PEER PARQUET_FILE FOLDER_OR_VOCAB_SIZE. Imports are not timed."""
+"""Times one peer of the journeys benchmark: PEER FILE FOLDER_OR_VOCAB_SIZE. Imports are not timed."""
 
 import json
 import sys
@@ -23,7 +23,9 @@ def gigatoken_files(path: str, folder: str) -> Work:
 
     def work() -> int:
         tokenizer = gigatoken.Tokenizer(f"{folder}/tokenizer.json")
-        return int(awkward.count(tokenizer.encode_files(gigatoken.ParquetFileSource([path], column="text"))))
+        is_lines = path.endswith(".jsonl")
+        source = gigatoken.JsonlFileSource([path]) if is_lines else gigatoken.ParquetFileSource([path], column="text")
+        return int(awkward.count(tokenizer.encode_files(source)))
 
     return work
 

@@ -196,4 +196,16 @@ async function sequences(): Promise<Figure[]> {
   return [against(`${name}: exporting their packed sequences as Parquet`, ours, release, 2)];
 }
 
-export default { gpt2, lines, distinct, check, llama3, chats, training, ready, reload, rows, sequences } satisfies Suite;
+export default {
+  gpt2,
+  lines,
+  distinct,
+  check,
+  llama3,
+  chats,
+  training,
+  ready,
+  reload,
+  rows,
+  sequences,
+} satisfies Suite;

@@ -18,7 +18,8 @@ import type { Syntax } from './syntax';
 /** The rows around the visible ones. */
 const CACHED_BLOCKS = 16;
 const HUGE_BLOCK_BYTES = 2 ** 24;
-const SCAN_BYTES = 2 * 2 ** 20;
+/** Skimmed records make no objects, and a read this large is not copied into the cache of a remote file's blocks. */
+const SCAN_BYTES = { parsed: 2 * 2 ** 20, skimmed: 4 * 2 ** 20 };
 /** Short rows of a very wide table are mostly nulls, which take memory though they took no bytes. */
 const SCAN_CELLS = 2 ** 21;
 
@@ -73,7 +74,8 @@ export class RowReader {
     const maxRows = Math.ceil(SCAN_CELLS / Math.max(8, shapes.length));
     for (let rowStart = start; rowStart < end;) {
       const first = this.#blockOf(rowStart);
-      const fits = (block: number) => byteEnds[block]! - byteStarts[first]! <= SCAN_BYTES;
+      const mostBytes = SCAN_BYTES[skimmed[first] ? 'skimmed' : 'parsed'];
+      const fits = (block: number) => byteEnds[block]! - byteStarts[first]! <= mostBytes;
       let last = first;
       while (rowStarts[last + 1]! < end && fits(last + 1) && skimmed[last + 1] === skimmed[first]) last++;
       const read = await (skimmed[first]

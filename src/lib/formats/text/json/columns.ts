@@ -5,7 +5,7 @@ import { QUOTE } from '../bytes';
 import { fieldOf, type Shape, type Shapes } from '../shape';
 import type { Syntax } from '../syntax';
 import { memberValue, memberWalker, walkItems } from './members';
-import { unescapeInto } from './strings';
+import { Unescaper } from './strings';
 
 type Convert = Syntax['convert'];
 /** Where each row's value starts and ends; both 0 where it has none. */
@@ -66,14 +66,15 @@ function stringData(bytes: Uint8Array, spans: Spans): Data {
   const data = spareBytes(capacity);
   const valueOffsets = new Int32Array(length + 1);
   const nullBitmap = new Uint8Array(Math.ceil(length / 64) * 8);
-  let [nullCount, written] = [0, 0];
+  const texts = new Unescaper(bytes, data);
+  let nullCount = 0;
   for (let row = 0; row < length; row++) {
     const start = spans[2 * row]!;
     if (start > 0 && bytes[start] === QUOTE) {
-      written = unescapeInto(bytes, start + 1, spans[2 * row + 1]! - 1, data, written);
+      texts.add(start + 1, spans[2 * row + 1]! - 1);
       nullBitmap[row >> 3]! |= 1 << (row & 7);
     } else nullCount++;
-    valueOffsets[row + 1] = written;
+    valueOffsets[row + 1] = texts.end;
   }
-  return makeData({ type: new Utf8(), length, nullCount, nullBitmap, valueOffsets, data: data.subarray(0, written) });
+  return makeData({ type: new Utf8(), length, nullCount, nullBitmap, valueOffsets, data: data.subarray(0, texts.end) });
 }

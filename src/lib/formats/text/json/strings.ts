@@ -1,4 +1,5 @@
 // JSON strings as UTF-8. Each range is the inside of a string, without its quotes.
+import { viewOf } from '../../../table/hasher';
 import { SPACE } from '../bytes';
 import { BACKSLASH } from './scan';
 
@@ -6,6 +7,8 @@ const LETTER_U = 0x75;
 const REPLACEMENT = 0xfffd;
 /** The length of `\uXXXX`. */
 const UNIT_BYTES = 6;
+const WORD_BYTES = 4;
+const EACH_BYTE = 0x01010101;
 
 /** By the byte after a backslash; 0 where that is no one-letter escape. */
 const ESCAPES = new Uint8Array(256);
@@ -48,19 +51,54 @@ export function isPlainString(bytes: Uint8Array, start: number, end: number): bo
   return true;
 }
 
-/** Writes a valid string's text, which is never longer than the string, at `to`. Returns where it ends. */
-export function unescapeInto(bytes: Uint8Array, start: number, end: number, output: Uint8Array, to: number): number {
-  for (let at = start; at < end;) {
-    const byte = bytes[at++]!;
-    if (byte !== BACKSLASH) output[to++] = byte;
-    else if (bytes[at] !== LETTER_U) output[to++] = ESCAPES[bytes[at++]!]!;
-    else {
-      const point = escapedPoint(bytes, at - 1, end);
-      at += (point > 0xffff ? 2 : 1) * UNIT_BYTES - 1;
-      to = writeCodePoint(point < 0 ? REPLACEMENT : point, output, to);
-    }
+/** Whether any of a word's four bytes is a backslash. Taking one from a zero byte sets its top bit. */
+function hasBackslash(word: number): boolean {
+  const zeroed = word ^ (BACKSLASH * EACH_BYTE);
+  return (((zeroed - EACH_BYTE) | 0) & ~zeroed & (EACH_BYTE << 7)) !== 0;
+}
+
+/** Writes valid strings' texts end to end. None is longer than its string. */
+export class Unescaper {
+  /** Where the last text ends. */
+  end = 0;
+  readonly #bytes: Uint8Array;
+  readonly #output: Uint8Array;
+  readonly #words: DataView;
+  readonly #outputWords: DataView;
+
+  constructor(bytes: Uint8Array, output: Uint8Array) {
+    this.#bytes = bytes;
+    this.#output = output;
+    this.#words = viewOf(bytes);
+    this.#outputWords = viewOf(output);
   }
-  return to;
+
+  add(start: number, end: number): void {
+    const bytes = this.#bytes;
+    const output = this.#output;
+    const words = this.#words;
+    const outputWords = this.#outputWords;
+    let at = start;
+    let to = this.end;
+    while (at < end) {
+      for (; at + WORD_BYTES <= end; at += WORD_BYTES, to += WORD_BYTES) {
+        const word = words.getInt32(at, true);
+        if (hasBackslash(word)) break;
+        outputWords.setInt32(to, word, true);
+      }
+      while (at < end && bytes[at] !== BACKSLASH) output[to++] = bytes[at++]!;
+      if (at === end) break;
+      if (bytes[at + 1] !== LETTER_U) {
+        output[to++] = ESCAPES[bytes[at + 1]!]!;
+        at += 2;
+      } else {
+        const point = escapedPoint(bytes, at, end);
+        at += (point > 0xffff ? 2 : 1) * UNIT_BYTES;
+        to = writeCodePoint(point < 0 ? REPLACEMENT : point, output, to);
+      }
+    }
+    this.end = to;
+  }
 }
 
 function writeCodePoint(point: number, output: Uint8Array, to: number): number {

@@ -90,7 +90,7 @@ export const prepareCount = (table: OpenTable): Task<void> => ({
 });
 
 /** Counts what it can while the table is being indexed, for `counts` to find. */
-export const earlyCounts = (setup: Setup): Task<void> => ({
+const earlyCounts = (setup: Setup): Task<void> => ({
   key: ['early counts', countsKey(setup)],
   keep: 'never',
   run: (outer) =>

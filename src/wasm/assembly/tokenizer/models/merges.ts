@@ -14,6 +14,8 @@ const TIED = -2;
 export class Merges {
   ranks: PairTable = new PairTable(0);
   private mergedIds: List<i32> = new List<i32>();
+  /** Most vocabularies number their tokens in the order of the merges, from this id. That saves each merge a read. */
+  private firstId: i32 = NONE;
   private tiedIds: PairTable = new PairTable(0);
   seams: Seams = new Seams();
   private seamBytes: List<u8> = new List<u8>();
@@ -28,6 +30,7 @@ export class Merges {
   }
 
   @inline mergedId(rank: i32, left: i32, right: i32): i32 {
+    if (this.firstId != NONE) return this.firstId + rank;
     const id = this.mergedIds.at(rank);
     return id == TIED ? this.tiedIds.get(left, right) : id;
   }
@@ -61,6 +64,8 @@ export class Merges {
       if (left == NONE || right == NONE || merged == NONE) return rank;
       this.ranks.set(left, right, rank);
       this.mergedIds.put(rank, merged);
+      if (rank == 0) this.firstId = merged;
+      if (merged != this.firstId + rank) this.firstId = NONE;
       if (start < middle && middle < end) this.noteSeam(start, middle, end);
       if (standIns.at(left) || standIns.at(right)) this.usesStandIns = true;
     }

@@ -21,7 +21,7 @@ export function spareBuffers(maxCount: number, usualCapacity = 0) {
   function take(length: number): Uint8Array<ArrayBuffer> {
     if (length * HEADROOM < MIN_SPARE_BYTES) return new Uint8Array(length);
     const at = spares.findLastIndex(({ byteLength }) => byteLength >= length);
-    const capacity = length * HEADROOM > MAX_SPARE_BYTES ? length : Math.ceil(length * HEADROOM);
+    const capacity = Math.max(length, Math.min(MAX_SPARE_BYTES, Math.ceil(length * HEADROOM)));
     const isUsual = length <= usualCapacity && length * MAX_EXCESS >= usualCapacity;
     const buffer = at < 0 ? new ArrayBuffer(isUsual ? usualCapacity : capacity) : spares.splice(at, 1)[0]!;
     lent.add(buffer);

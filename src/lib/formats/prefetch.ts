@@ -10,8 +10,8 @@ export interface ByteRange {
 const MAX_GAP_BYTES = 2 ** 15;
 /** Decoding starts when the first span has come, while the others are on their way. */
 const SPAN_BYTES = 2 ** 23;
-/** A read this small, such as of a page's header, gets a copy, and does not keep its span from being used again. */
-const MAX_COPIED_BYTES = 2 ** 16;
+/** A read of so little of a span, such as a page's header, gets a copy, and does not keep the span from being used again. */
+const MAX_COPIED_SHARE = 1 / 16;
 /** What lies beyond this is read when it is needed. */
 const MAX_PREFETCH_BYTES = 2 ** 26;
 
@@ -57,7 +57,8 @@ export function withPrefetch(source: ByteSource): PrefetchingSource {
       span.holderCount++;
       held?.push(span);
       const bytes = (await span.bytes)?.subarray(start - span.start, end - span.start);
-      const copy = !held && end - start <= MAX_COPIED_BYTES ? bytes?.slice() : undefined;
+      const isCopied = !held && end - start <= (span.end - span.start) * MAX_COPIED_SHARE;
+      const copy = isCopied ? bytes?.slice() : undefined;
       if (copy) letGo(span);
       signal?.throwIfAborted();
       if (bytes) return copy ?? bytes;

@@ -25,6 +25,10 @@ import {
 import { isFlatBytes } from './flat/decode';
 import { longestEntry } from './flat/dictionary';
 
+const NO_BYTES: ByteRange = { start: 0, end: 0 };
+/** A chunk is read whole by at most this many partitions. */
+const MAX_WALKED_SHARES = 3;
+
 /** What every row group shares about a top-level column. */
 export interface FileColumn {
   source: PrefetchingSource;
@@ -58,12 +62,18 @@ export class ChunkReader {
     return this.#chunks.filter((chunk) => this.#readsWhole(chunk, start, end));
   }
 
-  /** The bytes that hold these rows, but for pages that are streamed. */
+  /** The chunks in which to walk to these rows in memory. A local read for each page's header would take longer. */
+  walkedRanges(start: number, end: number): ByteRange[] {
+    return this.#chunks.filter((chunk) => this.#walksInMemory(chunk, start, end));
+  }
+
+  /** The other bytes that hold these rows, but for pages that are streamed. */
   byteRanges(start: number, end: number, signal?: AbortSignal): Promise<ByteRange[]> {
     const isAll = start === 0 && end === this.#group.rowCount;
     return Promise.all(
       this.#chunks.map(async (chunk, leaf) => {
-        if (await this.#pagesOf(leaf).large.holds(start, end, signal)) return { start: 0, end: 0 };
+        if (this.#walksInMemory(chunk, start, end)) return NO_BYTES;
+        if (await this.#pagesOf(leaf).large.holds(start, end, signal)) return NO_BYTES;
         if (isAll || this.#readsWhole(chunk, start, end)) return chunk;
         const { pages } = await this.#directory(leaf).locate(start, end, signal);
         return { start: pages[0]!.start, end: pages.at(-1)!.end };
@@ -138,6 +148,15 @@ export class ChunkReader {
       end - start === rowCount ||
       (rowCount <= SINGLE_PAGE_ROWS && !chunk.offsetIndex)
     );
+  }
+
+  #walksInMemory(chunk: Chunk, start: number, end: number): boolean {
+    const { source, sizes } = this.#column;
+    const { rowCount } = this.#group;
+    if (source.descriptor.kind !== 'blob' || chunk.offsetIndex || this.#readsWhole(chunk, start, end)) return false;
+    const hasUsualPages = (chunk.uncompressedBytes * SINGLE_PAGE_ROWS) / rowCount < sizes.scanPieceBytes / 4;
+    const isMuchOfIt = MAX_WALKED_SHARES * (end - start) >= rowCount;
+    return hasUsualPages && isMuchOfIt && chunk.end - chunk.start <= 2 * sizes.partitionBytes;
   }
 
   #maxRows(totalBytes: number): number {

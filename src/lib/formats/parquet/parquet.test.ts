@@ -122,6 +122,18 @@ describe('page slicing', () => {
     expect(table.partitions().length).toBeGreaterThan(2);
   });
 
+  test('a scan of half of it reads it once, and walks in memory', async () => {
+    const source = countingSource('a.parquet', intFile(REPETITION.required, pageCount * perPage, pages));
+    const table = await openParquetFile(source);
+    const read = vi.spyOn(source, 'read');
+    const values = [];
+    for await (const { batch } of table.scan({ rowStart: 1_500_000, rowEnd: 3_000_000, byteCount: 0 }))
+      values.push(batch.getChildAt(0).toArray());
+    const all = Int32Array.from(values.flatMap((part) => Array.from(part)));
+    expect([all.length, all.every((value, at) => value === 150 + Math.floor(at / perPage))]).toEqual([1_500_000, true]);
+    expect(read).toHaveBeenCalledTimes(1);
+  });
+
   test('over HTTP, the walk to its last row reads ahead, and takes few requests', async () => {
     const source = countingSource('a.parquet', intFile(REPETITION.required, pageCount * perPage, pages));
     const read = vi.fn<typeof source.read>((start, end) => source.read(start, end));

@@ -62,13 +62,15 @@ export async function* scanRows(
   const stretches = blocksOf(file.footer.rowGroups, partition)
     .filter(({ block }) => !skip?.(file.statistics(block)))
     .map((stretch) => ({ ...stretch, readers: positions.map((position) => file.reader(stretch.block, position)) }));
-  const ranges = await mapLimited(stretches, ROW_GROUPS_AT_ONCE, ({ readers, start, end }) =>
-    mapLimited(readers, COLUMNS_AT_ONCE, (reader) => reader.byteRanges(start, end, signal)),
-  );
-  const release = file.source.prefetch(ranges.flat(2), signal);
+  const walked = stretches.flatMap(({ readers, start, end }) => readers.flatMap((one) => one.walkedRanges(start, end)));
+  const releases = [file.source.prefetch(walked, signal)];
   /** By column, the piece that the caller may still be reading. */
   const latest = new Map<number, Data>();
   try {
+    const ranges = await mapLimited(stretches, ROW_GROUPS_AT_ONCE, ({ readers, start, end }) =>
+      mapLimited(readers, COLUMNS_AT_ONCE, (reader) => reader.byteRanges(start, end, signal)),
+    );
+    releases.push(file.source.prefetch(ranges.flat(2), signal));
     for (const stretch of stretches) {
       yield* scanPieces(schema, stretch, async (column, start) => {
         const reader = stretch.readers[column]!;
@@ -81,6 +83,6 @@ export async function* scanRows(
     }
     latest.forEach(recycle);
   } finally {
-    release();
+    for (const release of releases) release();
   }
 }

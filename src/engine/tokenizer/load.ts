@@ -40,7 +40,8 @@ export const loadedTokenizer = (from: TokenizerSource | string): Task<LoadedToke
       const source =
         typeof from === 'string' ? await workers.tokenizer.run(jobs.download, from, { signal, onUpdate }) : from;
       const opened = await open(context, source);
-      workers.pool.prepare(tokenJobs.prepare, { tokenizer: opened.source }, { starts: false });
+      // Not each of the tokenizers that the size slider passes.
+      if (id) workers.pool.prepare(tokenJobs.prepare, { tokenizer: opened.source }, { starts: false });
       return { ...opened, id };
     }),
 });

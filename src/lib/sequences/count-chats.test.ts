@@ -3,6 +3,7 @@ import { batchOfChats, bothWays, oddChats } from '../../../testing/stencils';
 import { toyTokenizer } from '../../../testing/toy-tokenizer';
 import { BUILT_IN_TEMPLATE } from '../text/chat/built-in-template';
 import { openTokenizer } from '../tokenizer/open';
+import { rowCounter } from './count-rows';
 
 const tokenizer = await openTokenizer(toyTokenizer());
 const rows = await batchOfChats(oddChats(1200));
@@ -68,6 +69,15 @@ test.each([
   asking("messages | unique(attribute='content') | list | length > 1"),
 ])('there is no stencil where the text depends on a content in another way: %s', (template) => {
   expect(bothWays(tokenizer, { template }, rows).stencilled).toEqual([]);
+});
+
+test('a row with a fault is not counted, although a step has given it messages', async () => {
+  const chat = ['user', 'assistant'].map((role) => ({ role, content: 'a' }));
+  const { batch } = await batchOfChats([chat, chat]);
+  const counter = rowCounter(tokenizer, { format: 'conversation', column: 'messages', chat: {} }, {});
+  counter.add({ batch, rowStart: 0, faults: [{ index: 1, message: 'It is damaged.' }] });
+  const { counts, examples } = counter.finish();
+  expect([counts[0] > 0, counts[1], examples.unreadable]).toEqual([true, 0, { rowId: 1, message: 'It is damaged.' }]);
 });
 
 test('ShareGPT has stencils too, and rows with a null have none', async () => {

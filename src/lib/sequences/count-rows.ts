@@ -5,7 +5,7 @@ import { StencilledChats } from './count-chats';
 import { addPlainRows } from './count-plain';
 import { rowEncoder } from './documents';
 import { compareWithFile } from './file-ids';
-import { cellsReader } from './read-cells';
+import { cellsReader, faultsOf } from './read-cells';
 import type { RowCells } from './row-text';
 import type { Marks } from './rules';
 import type { TokenScan } from './scan';
@@ -48,8 +48,9 @@ export function rowCounter(
         return addPlainRows(builder, tokenizer, rows, plan.columns);
       const readCells = cellsReader(rows, columnsToRead(plan));
       const messages = stencilled?.messagesIn(rows.batch);
+      const faults = faultsOf(rows, columnsToRead(plan));
       for (let row = 0; row < rows.batch.numRows; row++) {
-        const usual = messages && stencilled!.encode(messages, row, readCells);
+        const usual = messages && !faults.has(row) && stencilled!.encode(messages, row, readCells);
         if (usual) builder.add(rows.rowStart + row, usual);
         else addRow(rows.rowStart + row, readCells(row));
       }

@@ -44,10 +44,9 @@ export function readResult(key: string, build: string): Promise<unknown> {
   return withDatabase(DATABASE, async (database) => {
     const note = await database.get('notes', key);
     if (note?.build !== build) return undefined;
-    const [value] = await Promise.all([
-      database.get('values', key),
-      database.put('notes', { ...note, usedMs: Date.now() }),
-    ]);
+    const value = await database.get('values', key);
+    // Nobody waits for the mark, and the connection closes after it.
+    database.put('notes', { ...note, usedMs: Date.now() }).catch(() => {});
     return value;
   });
 }

@@ -87,7 +87,7 @@ describe('an image', () => {
 
   test.each(PIPELINES)('of %s opens as its file does, without the file', async (_, source) => {
     const built = await openWithImage(source);
-    const files = { 'tokenizer.json': new Blob(['not read']) };
+    const files = { 'tokenizer.json': new Blob(['not read']), 'tokenizer_config.json': new Blob(['nor this']) };
     const restored = await openWithImage({ ...source, files, image: built.image });
     expect(behaviour(restored.tokenizer)).toEqual(behaviour(built.tokenizer));
   });

@@ -1,7 +1,7 @@
 import { PromiseCache } from '../cache';
 import { AppError, describeError, errorDetails } from '../errors';
-import { readPipeline, runsAsPieces, withLoading } from './auto/load';
-import { fileSubject, readConfig } from './config';
+import { runsAsPieces, withLoading } from './auto/load';
+import { readConfig } from './config';
 import { NOT_COVERED } from './field';
 import { buildInCore, fromImage, imageOf } from './json/image';
 import { openJsonTokenizer } from './json/tokenizer';
@@ -13,18 +13,18 @@ import type { Tokenizer, TokenizerSource } from './types';
 const opened = new PromiseCache<Tokenizer>(MAX_OPEN_TOKENIZERS);
 
 async function load(source: TokenizerSource, keepImage?: (image: Blob) => void): Promise<Tokenizer> {
-  const subject = fileSubject(source, 'tokenizer.json');
-  const [restored, config] = await Promise.all([
-    source.image && fromImage(source.image, source.key, subject),
-    readConfig(source),
-  ]);
-  if (runsAsPieces(source, config))
-    return openSentencePiece(source, source.files['tokenizer.model']!, withLoading(source, config));
+  let inCore = await fromImage(source);
+  let image = inCore && source.image;
   try {
-    const inCore = restored ?? (await buildInCore((readJson) => readPipeline(source, config, readJson), subject));
-    const image = keepImage && (restored ? source.image : imageOf(inCore, source.key));
-    const tokenizer = openJsonTokenizer(source, inCore, withLoading(source, config, inCore.root));
-    if (image) keepImage(image);
+    if (!inCore) {
+      const config = await readConfig(source);
+      if (runsAsPieces(source, config))
+        return openSentencePiece(source, source.files['tokenizer.model']!, withLoading(source, config));
+      inCore = await buildInCore(source, config);
+      image = keepImage && imageOf(inCore, source.key);
+    }
+    const tokenizer = openJsonTokenizer(source, inCore);
+    if (image) keepImage?.(image);
     return tokenizer;
   } catch (error) {
     const { code, subject: faulty, place, reason } = errorDetails(error);

@@ -2,7 +2,7 @@ import { Output } from '../../wasm/tokenizer/codes';
 import type { TextBatch } from '../bytes/text-batch';
 import { createCore, loadTexts } from './core';
 import { Field } from './field';
-import { loadAddedTokens } from './json/added-tokens';
+import { addAddedTokens, readAddedTokens } from './json/added-tokens';
 import { addNormalizers } from './json/normalizers';
 import { addPreTokenizers } from './json/pre-tokenizers';
 import type { NormalizerSpec } from './sentencepiece/model-proto';
@@ -43,7 +43,7 @@ export async function openWordSplitter(spec: WordSplitterSpec): Promise<WordSpli
     addNormalizers(core, new Field(spec).get('normalizer'));
     addPreTokenizers(core, new Field(spec).get('pre_tokenizer'), !spec.spellsBytes);
     const added = new Field({ added_tokens: JSON.parse(spec.addedTokensJson ?? '[]') as unknown });
-    loadAddedTokens(core, added.get('added_tokens'), { tokenCount: 0, findAll: () => [] }, false);
+    addAddedTokens(core, readAddedTokens(added.get('added_tokens'), { tokenCount: 0, findAll: () => [] }), false);
   }
   return {
     split(texts) {

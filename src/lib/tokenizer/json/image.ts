@@ -1,61 +1,68 @@
 // Reading a vocabulary and building its tables is nearly all the time that opening a tokenizer takes. An image has the
-// core as it is just after that, and the rest of the file, from which the other stages are made in the usual way.
+// core as it is just after that, and what else the files say, from which the other stages are made in the usual way.
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
 import { restoreImage, saveImage } from '../../../wasm/tokenizer/image';
 import { borrowedChunks } from '../../bytes/body';
+import { readPipeline, withLoading } from '../auto/load';
+import { fileSubject, type TokenizerConfig } from '../config';
 import { createCore, createEmptyCore } from '../core';
-import { Field, type readJsonFile } from '../field';
+import { Field } from '../field';
+import type { TokenizerSource } from '../types';
+import { type AddedTokens, readAddedTokens } from './added-tokens';
+import { loadedModel } from './loaded-model';
 import { buildModel, type BuiltModel } from './models';
 import { readPacked } from './packed';
 import { endsWithByteLevel } from './pre-tokenizers';
 import { readModelType } from './vocabulary';
 
 /** Raise it when the same file would give another `Note`, or another model in the same build of the core. */
-const IMAGE_VERSION = 2;
+const IMAGE_VERSION = 3;
+
+interface Findings {
+  built: BuiltModel;
+  added: AddedTokens;
+  config: Pick<TokenizerConfig, 'settings' | 'roleTokens' | 'splitsSpecialTokens'>;
+}
 
 /** A `tokenizer.json` whose model is in a core. */
-export interface ModelInCore {
+export interface ModelInCore extends Findings {
   core: TokenizerCore;
-  built: BuiltModel;
-  /** It may lack the vocabulary and the merges. */
+  /** It may lack the vocabulary, the merges and the added tokens. */
   root: Field;
 }
 
-interface Note {
+interface Note extends Findings {
   key: string;
-  built: BuiltModel;
   file: unknown;
 }
 
 const unknownField = (type: BuiltModel['type']): string => (type === 'Unigram' ? 'model.unk_id' : 'model.unk_token');
 
-/** `read` gives the `tokenizer.json` that runs, and reads any file of that kind with the function that it is given. */
-export async function buildInCore(
-  read: (readJson: typeof readJsonFile) => Promise<Field>,
-  subject: string,
-): Promise<ModelInCore> {
-  const core = await createCore(subject, () => unknownField(type));
-  const root = await read((file, name) => readPacked(core, file, name));
+export async function buildInCore(source: TokenizerSource, stated: TokenizerConfig): Promise<ModelInCore> {
+  const core = await createCore(fileSubject(source, 'tokenizer.json'), () => unknownField(type));
+  const root = await readPipeline(source, stated, (file, name) => readPacked(core, file, name));
   root.get('version').optional?.oneOf('1.0');
   const type = readModelType(root.get('model'));
-  return { core, root, built: buildModel(core, root.get('model'), endsWithByteLevel(root.get('pre_tokenizer'))) };
+  const built = buildModel(core, root.get('model'), endsWithByteLevel(root.get('pre_tokenizer')));
+  const added = readAddedTokens(root.get('added_tokens'), loadedModel(core, built));
+  const { settings, roleTokens, splitsSpecialTokens } = withLoading(source, stated, root);
+  return { core, root, built, added, config: { settings, roleTokens, splitsSpecialTokens } };
 }
 
 /** Call this before any other stage is added, or any text encoded. */
-export function imageOf({ core, built, root }: ModelInCore, key: string): Blob {
+export function imageOf({ core, root, ...findings }: ModelInCore, key: string): Blob {
   const model = { ...root.get('model').record(), vocab: undefined, merges: undefined };
-  return saveImage(
-    core,
-    IMAGE_VERSION,
-    JSON.stringify({ key, built, file: { ...root.record(), model } } satisfies Note),
-  );
+  const file = { ...root.record(), model, added_tokens: undefined };
+  return saveImage(core, IMAGE_VERSION, JSON.stringify({ ...findings, key, file } satisfies Note));
 }
 
-/** Undefined for an image that is stale, damaged or another key's. The files can always be read again. */
-export async function fromImage(image: Blob, key: string, subject: string): Promise<ModelInCore | undefined> {
+/** Undefined without an image, and for one that is stale, damaged or another key's. The files can always be read again. */
+export async function fromImage(source: TokenizerSource): Promise<ModelInCore | undefined> {
+  if (!source.image) return undefined;
   let note: Note;
+  const subject = fileSubject(source, 'tokenizer.json');
   const core = await createEmptyCore(subject, () => unknownField(note.built.type));
-  const chunks = borrowedChunks(image.stream());
+  const chunks = borrowedChunks(source.image.stream());
   try {
     note = JSON.parse(await restoreImage(core, IMAGE_VERSION, chunks)) as Note;
   } catch {
@@ -63,5 +70,6 @@ export async function fromImage(image: Blob, key: string, subject: string): Prom
   } finally {
     await chunks.return(undefined);
   }
-  return note.key === key ? { core, built: note.built, root: new Field(note.file, subject) } : undefined;
+  const { key, file, ...findings } = note;
+  return key === source.key ? { ...findings, core, root: new Field(file, subject) } : undefined;
 }

@@ -5,7 +5,7 @@ import type { TokenizerInfo } from '../types';
 /** The roles of a `tokenizer.json`, whichever engine runs it. `unknownToken` is the model's own. */
 export function jsonRoles(
   root: Field,
-  { roleTokens }: TokenizerConfig,
+  { roleTokens }: Pick<TokenizerConfig, 'roleTokens'>,
   addedTokens: TokenizerInfo['addedTokens'],
   unknownToken: string | undefined,
   tokenToId: (token: string) => number | undefined,

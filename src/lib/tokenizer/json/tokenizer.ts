@@ -1,14 +1,12 @@
-import { AddedTokenFlag } from '../../../wasm/tokenizer/codes';
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
 import { errorDetails } from '../../errors';
 import { decodeUtf8, encodeUtf8 } from '../../bytes/text-batch';
 import { bytesToByteLevel } from '../byte-level';
-import type { TokenizerConfig } from '../config';
 import { loadText, normalizeText, splitText } from '../core';
 import { batchCalls, encodeLoaded, withSpecialTokens } from '../encoding';
 import { NOT_COVERED } from '../field';
 import type { Tokenizer, TokenizerInfo, TokenizerSource } from '../types';
-import { type AddedToken, loadAddedTokens } from './added-tokens';
+import { addAddedTokens, type AddedTokens, FLAG_BITS } from './added-tokens';
 import { type Decoder, readDecoder } from './decoders';
 import type { ModelInCore } from './image';
 import { type LoadedModel, loadedModel } from './loaded-model';
@@ -22,16 +20,21 @@ interface Parts {
   core: TokenizerCore;
   info: TokenizerInfo;
   model: LoadedModel;
-  added: AddedToken[];
+  added: AddedTokens;
+  /** What each of them matches. */
+  matched: string[];
   decoder: Decoder;
   trims: PostProcessing['trims'];
   tokenToId: Tokenizer['tokenToId'];
 }
 
-function assemble({ core, info, model, added, decoder, trims, tokenToId }: Parts): Tokenizer {
-  const addedById = new Map(added.map((token) => [token.id, token]));
-  const specialTokens = new Set(added.filter(({ special }) => special).map(({ content }) => content));
-  const spelling = (id: number) => addedById.get(id)?.matched ?? model.tokenAt(id);
+function assemble({ core, info, model, added, matched, decoder, trims, tokenToId }: Parts): Tokenizer {
+  const addedIndex = new Map<number, number>();
+  added.ids.forEach((id, at) => addedIndex.set(id, at));
+  const ofAdded = <Value>(column: Value[], id: number) =>
+    addedIndex.has(id) ? column[addedIndex.get(id)!] : undefined;
+  const specialTokens = new Set(added.contents.filter((_, at) => added.flags[at]! & FLAG_BITS.special));
+  const spelling = (id: number) => ofAdded(matched, id) ?? model.tokenAt(id);
   return {
     info,
     encode(text, { addSpecialTokens = false } = {}) {
@@ -39,8 +42,7 @@ function assemble({ core, info, model, added, decoder, trims, tokenToId }: Parts
       const encoding = encodeLoaded(core);
       const { ids, offsets } = encoding;
       const tokenAt = (index: number) => {
-        const swallows =
-          (addedById.get(ids[index]!)?.flags ?? 0) & (AddedTokenFlag.StripLeft | AddedTokenFlag.StripRight);
+        const swallows = (ofAdded(added.flags, ids[index]!) ?? 0) & (FLAG_BITS.lstrip | FLAG_BITS.rstrip);
         return swallows
           ? decodeUtf8(bytes.subarray(offsets[2 * index], offsets[2 * index + 1]))
           : spelling(ids[index]!)!;
@@ -53,12 +55,12 @@ function assemble({ core, info, model, added, decoder, trims, tokenToId }: Parts
       const tokens = Array.from(ids, spelling).filter((token) => token !== undefined);
       return decoder.decode(skipSpecialTokens ? tokens.filter((token) => !specialTokens.has(token)) : tokens);
     },
-    idToToken: (id) => addedById.get(id)?.content ?? model.tokenAt(id),
-    hasId: (id) => model.hasId(id) || addedById.has(id),
+    idToToken: (id) => ofAdded(added.contents, id) ?? model.tokenAt(id),
+    hasId: (id) => model.hasId(id) || addedIndex.has(id),
     tokenToId,
     tokenBytes(id) {
       // Gemma lists its runs of `▁` as added tokens too, and the model makes them out of spaces.
-      const token = addedById.get(id);
+      const token = ofAdded(info.addedTokens, id);
       const isLiteral = token && (token.special || model.tokenAt(id) === undefined);
       return isLiteral ? encodeUtf8(token.content) : decoder.tokenBytes(model.tokenAt(id) ?? '');
     },
@@ -66,7 +68,7 @@ function assemble({ core, info, model, added, decoder, trims, tokenToId }: Parts
       const lengths = new Uint8Array(info.vocabSize);
       // A byte-level vocabulary spells each byte as one character.
       if (model.takesRawBytes) lengths.set(model.characterCounts());
-      for (const { id } of added) lengths[id] = 0;
+      for (const id of added.ids) lengths[id] = 0;
       return lengths;
     },
     stages: (text) => ({
@@ -91,8 +93,7 @@ function attempt<Result>(gaps: unknown[], read: () => Result): Result | undefine
 /** Throws an error with the code `NOT_COVERED` for what is valid but beyond the core. */
 export function openJsonTokenizer(
   source: TokenizerSource,
-  { core, built, root }: ModelInCore,
-  config: TokenizerConfig,
+  { core, built, added, config, root }: ModelInCore,
 ): Tokenizer {
   const isByteLevel = endsWithByteLevel(root.get('pre_tokenizer'));
   const model = loadedModel(core, built);
@@ -100,20 +101,23 @@ export function openJsonTokenizer(
   attempt(gaps, () => checkDropout(root.get('model')));
   attempt(gaps, () => addNormalizers(core, root.get('normalizer')));
   attempt(gaps, () => addPreTokenizers(core, root.get('pre_tokenizer'), model.takesRawBytes));
-  const added = loadAddedTokens(core, root.get('added_tokens'), model, config.splitsSpecialTokens);
+  const matched = addAddedTokens(core, added, config.splitsSpecialTokens);
   const { prefixIds, suffixIds, trims } = readPostProcessing(root.get('post_processor'));
   const decoder = attempt(gaps, () => readDecoder(core, root.get('decoder'), isByteLevel));
   if (gaps.length > 0 || !decoder) throw gaps[0];
 
-  const addedIds = new Map(added.map(({ content, id }) => [content, id]));
-  const tokenToId = addedFirst(addedIds, model);
-  const addedTokens = added.map(({ id, content, special }) => ({ id, content, special }));
+  const tokenToId = addedFirst(added, model);
+  const addedTokens = added.ids.map((id, at) => ({
+    id,
+    content: added.contents[at]!,
+    special: (added.flags[at]! & FLAG_BITS.special) !== 0,
+  }));
   const info: TokenizerInfo = {
     name: source.name,
     engine: 'wasm',
     format: 'tokenizer.json',
     model: model.type,
-    vocabSize: Math.max(model.idLimit, (added.at(-1)?.id ?? -1) + 1),
+    vocabSize: Math.max(model.idLimit, (added.ids.at(-1) ?? -1) + 1),
     roles: jsonRoles(root, config, addedTokens, model.tokenAt(model.unknownId ?? -1), tokenToId),
     unknownId: model.takesRawBytes ? undefined : model.unknownId,
     addedTokens,
@@ -121,10 +125,12 @@ export function openJsonTokenizer(
     suffixIds,
     ...config.settings,
   };
-  return assemble({ core, info, model, added, decoder, trims, tokenToId });
+  return assemble({ core, info, model, added, matched, decoder, trims, tokenToId });
 }
 
 /** Made out here, so that the tokenizer does not keep the parsed file alive. */
-function addedFirst(addedIds: Map<string, number>, model: LoadedModel): Tokenizer['tokenToId'] {
+function addedFirst({ ids, contents }: AddedTokens, model: LoadedModel): Tokenizer['tokenToId'] {
+  const addedIds = new Map<string, number>();
+  contents.forEach((content, at) => addedIds.set(content, ids[at]!));
   return (token) => addedIds.get(token) ?? model.find(token);
 }

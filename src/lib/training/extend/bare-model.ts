@@ -1,10 +1,11 @@
 import { Output } from '../../../wasm/tokenizer/codes';
 import type { TokenizerCore } from '../../../wasm/tokenizer/core';
 import type { TextBatch } from '../../bytes/text-batch';
-import { readPipeline, runsAsPieces } from '../../tokenizer/auto/load';
+import { runsAsPieces } from '../../tokenizer/auto/load';
 import { readConfig } from '../../tokenizer/config';
 import { createCore, findToken, loadTexts } from '../../tokenizer/core';
 import { Field, readFileBytes } from '../../tokenizer/field';
+import { addedTokenEntries } from '../../tokenizer/json/added-tokens';
 import { buildInCore, fromImage } from '../../tokenizer/json/image';
 import { loadedModel } from '../../tokenizer/json/loaded-model';
 import { type ModelProto, readModelProto } from '../../tokenizer/sentencepiece/model-proto';
@@ -32,12 +33,11 @@ const encoderOf =
   };
 
 export async function openBareModel(source: TokenizerSource): Promise<BareModel> {
-  const { key, name, files, image } = source;
+  const { name, files } = source;
   const config = await readConfig(source);
   if (!runsAsPieces(source, config)) {
-    const restored = image && (await fromImage(image, key, name));
-    const { core, built, root } =
-      restored ?? (await buildInCore((readJson) => readPipeline(source, config, readJson), name));
+    const { core, built, added, root: rest } = (await fromImage(source)) ?? (await buildInCore(source, config));
+    const root = new Field({ ...rest.record(), added_tokens: addedTokenEntries(added) }, name);
     const { tokenAt, find, takesRawBytes } = loadedModel(core, built);
     return { encode: encoderOf(core), tokenAt, find, takesRawBytes, root };
   }

@@ -49,7 +49,7 @@ const chunksInOrder = (files: Record<string, RegExp>) =>
 
 const WORKER_CHUNKS = chunksInOrder({
   serve: /workers\/serve\.ts|lib\/(cache|format|limits|bytes\/text-batch|json\/(parse|stringify)|cells\/display)\.ts/,
-  requests: /lib\/bytes\/download\.ts/,
+  requests: /lib\/(bytes\/download|hub\/repo)\.ts/,
   addresses: /lib\/hub\/(parse-address|repo-info)\.ts|node_modules\/zod\//,
   tokenizing: /lib\/(tokenizer\/open|playground\/analyze|cells\/(spans|clip))\.ts/,
   downloading: /lib\/hub\/tokenizer-files\.ts/,

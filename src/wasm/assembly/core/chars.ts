@@ -1,5 +1,5 @@
 import { List } from './list';
-import { Utf8 } from './utf8';
+import { FIRST_NON_ASCII, Utf8 } from './utf8';
 
 const CODE_POINT_COUNT = 0x110000;
 
@@ -23,14 +23,31 @@ export class Chars {
 
   /** Skips the characters that have one of the flags. */
   static skip(start: i32, end: i32, flags: i32): i32 {
-    let at = start;
-    while (Chars.is(at, end, flags)) at = Utf8.next(at);
-    return at;
+    return Chars.skipWhile(start, end, flags, true);
   }
 
   static skipUntil(start: i32, end: i32, flags: i32): i32 {
+    return Chars.skipWhile(start, end, flags, false);
+  }
+
+  /** A script's characters are of one length, so with a branch for each the processor runs ahead of its reads. */
+  @inline private static skipWhile(start: i32, end: i32, flags: i32, has: bool): i32 {
+    const classes = charClasses.data;
     let at = start;
-    while (at < end && (Chars.classAt(at) & flags) == 0) at = Utf8.next(at);
+    while (at < end) {
+      const lead = Utf8.byte(at);
+      if (lead < FIRST_NON_ASCII) {
+        if (((i32(load<u16>(classes + 2 * lead)) & flags) != 0) != has) break;
+        at += 1;
+      } else if (lead < 0xe0) {
+        if (((i32(load<u16>(classes + 2 * Utf8.decode(at))) & flags) != 0) != has) break;
+        at += 2;
+      } else {
+        if (((i32(load<u16>(classes + 2 * Utf8.decode(at))) & flags) != 0) != has) break;
+        at += 3;
+        if (lead >= 0xf0) at = Utf8.next(at - 3);
+      }
+    }
     return at;
   }
 

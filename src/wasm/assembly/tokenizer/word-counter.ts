@@ -60,7 +60,7 @@ export class WordCounter {
         continue;
       }
       const tag = cache.find(start, end);
-      if (tag > 0 && isShort) this.hot.keep(cache.found, end - start);
+      if (tag > 0 && isShort) this.hot.keep(cache.found);
       const count = tag == 0 ? this.encoder.countNew(start, end) : tag;
       if (count < 0) return NONE;
       total += count;

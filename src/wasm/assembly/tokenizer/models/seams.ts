@@ -41,9 +41,7 @@ export class Seams {
     let count = 1;
     for (let first = start + 1; first < end; first += MASK_BITS) {
       // A mask avoids both a branch that no processor could predict, and writes that later reads would wait for.
-      let cuts: u64 = 0;
-      for (let at = min(end, first + MASK_BITS) - 1; at >= first; at--) cuts = (cuts << 1) | u64(!this.joins(at));
-      for (; cuts != 0; cuts &= cuts - 1, count += 2) {
+      for (let cuts = this.cutsFrom(first, min(end - first, MASK_BITS)); cuts != 0; cuts &= cuts - 1, count += 2) {
         parts.put(count, first + i32(ctz(cuts)));
         parts.put(count + 1, first + i32(ctz(cuts)));
       }
@@ -56,6 +54,31 @@ export class Seams {
     let at = from;
     while (at < end && this.joins(at)) at++;
     return min(at, end);
+  }
+
+  /** A bit for each of `count` places that nothing joins. Those before a wide character get a closer look afterwards. */
+  @inline private cutsFrom(first: i32, count: i32): u64 {
+    const shapes = this.shapes.data;
+    let cuts: u64 = 0;
+    let wide: u64 = 0;
+    for (let done = 0; done < count; done += 8) {
+      const at = first + done;
+      let found = v128.load16_splat(shapes + 2 * i32(load<u16>(at - 1)));
+      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at)), found, 1);
+      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 1)), found, 2);
+      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 2)), found, 3);
+      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 3)), found, 4);
+      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 4)), found, 5);
+      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 5)), found, 6);
+      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 6)), found, 7);
+      cuts |= u64(u32(i16x8.bitmask(i16x8.eq(found, i16x8.splat(0))))) << u64(done);
+      const bytes = load<u64>(at);
+      wide |= (((bytes & (bytes << 1) & (bytes << 2) & 0x8080808080808080) * 0x0002040810204081) >> 56) << u64(done);
+    }
+    const within = u64.MAX_VALUE >> u64(MASK_BITS - count);
+    for (wide &= ~cuts & within; wide != 0; wide &= wide - 1)
+      cuts |= u64(!this.joins(first + i32(ctz(wide)))) << ctz(wide);
+    return cuts & within;
   }
 
   @inline private joins(at: i32): bool {

@@ -14,28 +14,71 @@ const UNDERSCORE = 0x5f;
 const LOWER_A = 0x61;
 const DELETE = 0x7f;
 
-class Mask {
-  @inline static equal(bytes: v128, byte: i32): v128 {
-    return i8x16.eq(bytes, i8x16.splat(i8(byte)));
+/** The masks of the block at `start`. Each is made in one go, so that its constants are built once. */
+class Block {
+  @inline static nonAscii(start: i32): u64 {
+    return Block.join(Block.at(start, 0), Block.at(start, 1), Block.at(start, 2), Block.at(start, 3));
   }
 
-  @inline static within(bytes: v128, first: i32, count: i32): v128 {
-    return i8x16.lt_s(i8x16.add(bytes, i8x16.splat(i8(128 - first))), i8x16.splat(i8(count - 128)));
+  @inline static equal(start: i32, byte: i32): u64 {
+    const wanted = i8x16.splat(i8(byte));
+    return Block.join(
+      i8x16.eq(Block.at(start, 0), wanted),
+      i8x16.eq(Block.at(start, 1), wanted),
+      i8x16.eq(Block.at(start, 2), wanted),
+      i8x16.eq(Block.at(start, 3), wanted),
+    );
+  }
+
+  /** The `count` values from `first` on, once `setBits` have been set in each byte. */
+  @inline static within(start: i32, first: i32, count: i32, setBits: i32 = 0): u64 {
+    return Block.join(
+      Block.lanesWithin(Block.at(start, 0), first, count, setBits),
+      Block.lanesWithin(Block.at(start, 1), first, count, setBits),
+      Block.lanesWithin(Block.at(start, 2), first, count, setBits),
+      Block.lanesWithin(Block.at(start, 3), first, count, setBits),
+    );
+  }
+
+  @inline static letters(start: i32): u64 {
+    return Block.within(start, LOWER_A, 26, LOWER_CASE_BIT);
+  }
+
+  @inline static digits(start: i32): u64 {
+    return Block.within(start, DIGIT_ZERO, 10);
+  }
+
+  /** White space, but for the space itself. */
+  @inline static controlSpaces(start: i32): u64 {
+    return Block.within(start, TAB, CARRIAGE_RETURN - TAB + 1);
   }
 
   /** With the space. */
-  @inline static printable(bytes: v128): v128 {
-    return Mask.within(bytes, SPACE, DELETE - SPACE);
+  @inline static printable(start: i32): u64 {
+    return Block.within(start, SPACE, DELETE - SPACE);
   }
 
-  @inline static letters(bytes: v128): v128 {
-    return Mask.within(v128.or(bytes, i8x16.splat(i8(LOWER_CASE_BIT))), LOWER_A, 26);
+  /** Where ASCII ends, or the text. */
+  @inline static stops(start: i32, end: i32): u64 {
+    return Block.nonAscii(start) | (end - start < BLOCK_BYTES ? u64(1) << u64(end - start) : 0);
   }
 
-  @inline static bits(lanes: v128, offset: i32): u64 {
-    return u64(u32(i8x16.bitmask(lanes))) << u64(offset);
+  @inline private static at(start: i32, vector: i32): v128 {
+    return v128.load(start + vector * VECTOR_BYTES);
   }
 
+  @inline private static lanesWithin(bytes: v128, first: i32, count: i32, setBits: i32): v128 {
+    const folded = setBits == 0 ? bytes : v128.or(bytes, i8x16.splat(i8(setBits)));
+    return i8x16.lt_s(i8x16.add(folded, i8x16.splat(i8(128 - first))), i8x16.splat(i8(count - 128)));
+  }
+
+  @inline private static join(a: v128, b: v128, c: v128, d: v128): u64 {
+    const low = u32(i8x16.bitmask(a) | (i8x16.bitmask(b) << VECTOR_BYTES));
+    return u64(low) | (u64(u32(i8x16.bitmask(c) | (i8x16.bitmask(d) << VECTOR_BYTES))) << 32);
+  }
+}
+
+class Mask {
   @inline static runStarts(mask: u64): u64 {
     return mask & ~(mask << 1);
   }
@@ -72,33 +115,11 @@ function spaceStarts(space: u64, newline: u64, symbol: u64): u64 {
  * whatever needs more than these masks: other scripts, contractions, the end. The caller goes on from the last bit.
  */
 export function asciiMatchStarts(scanner: Scanner, start: i32, end: i32): u64 {
-  let letter: u64 = 0;
-  let lower: u64 = 0;
-  let digit: u64 = 0;
-  let blank: u64 = 0;
-  let space: u64 = 0;
-  let newline: u64 = 0;
-  let apostrophe: u64 = 0;
-  let slash: u64 = 0;
-  let stop: u64 = end - start < BLOCK_BYTES ? u64(1) << u64(end - start) : 0;
-  for (let offset = 0; offset < BLOCK_BYTES; offset += VECTOR_BYTES) {
-    const bytes = v128.load(start + offset);
-    stop |= Mask.bits(bytes, offset);
-    letter |= Mask.bits(Mask.letters(bytes), offset);
-    digit |= Mask.bits(Mask.within(bytes, DIGIT_ZERO, 10), offset);
-    blank |= Mask.bits(Mask.equal(bytes, SPACE), offset);
-    space |= Mask.bits(Mask.within(bytes, TAB, CARRIAGE_RETURN - TAB + 1), offset);
-    apostrophe |= Mask.bits(Mask.equal(bytes, APOSTROPHE), offset);
-    if (scanner == Scanner.Gpt2) continue;
-    newline |= Mask.bits(v128.or(Mask.equal(bytes, LINE_FEED), Mask.equal(bytes, CARRIAGE_RETURN)), offset);
-    // DeepSeek's pattern matches neither digits nor control characters. Without them, it splits ASCII as Llama 3's does.
-    if (scanner == Scanner.DeepSeek) stop |= digit | (Mask.bits(v128.not(Mask.printable(bytes)), offset) & ~space);
-    if (scanner != Scanner.O200k) continue;
-    lower |= Mask.bits(Mask.within(bytes, LOWER_A, 26), offset);
-    slash |= Mask.bits(Mask.equal(bytes, SLASH), offset);
-  }
-  space |= blank;
-  stop |= (apostrophe & (letter >> 1)) | (slash & (newline << 1));
+  const letter = Block.letters(start);
+  const digit = Block.digits(start);
+  const blank = Block.equal(start, SPACE);
+  const space = blank | Block.controlSpaces(start);
+  let stop = Block.stops(start, end) | (Block.equal(start, APOSTROPHE) & (letter >> 1));
   const symbol = ~(letter | digit | space);
   const symbolStarts = Mask.runStarts(symbol) & ~(blank << 1);
 
@@ -107,10 +128,17 @@ export function asciiMatchStarts(scanner: Scanner, start: i32, end: i32): u64 {
     starts |= (Mask.runStarts(letter) | Mask.runStarts(digit)) & ~(blank << 1);
     starts |= Mask.runStarts(space) | (space & ~(space >> 1));
   } else {
+    const newline = Block.equal(start, LINE_FEED) | Block.equal(start, CARRIAGE_RETURN);
     starts |= Mask.runStarts(letter) & ~(((space & ~newline) | symbolStarts) << 1);
-    starts |= letter & ~lower & (lower << 1);
     starts |= scanner == Scanner.Qwen ? digit : digitGroups(digit);
     starts |= spaceStarts(space, newline, symbol);
+    // DeepSeek's pattern matches neither digits nor control characters. Without them, it splits ASCII as Llama 3's does.
+    if (scanner == Scanner.DeepSeek) stop |= digit | ~(Block.printable(start) | space);
+    if (scanner == Scanner.O200k) {
+      const lower = Block.within(start, LOWER_A, 26);
+      starts |= letter & ~lower & (lower << 1);
+      stop |= Block.equal(start, SLASH) & (newline << 1);
+    }
   }
 
   // How a run of spaces splits depends on how it ends, so only what precedes the last other character is certain.
@@ -123,21 +151,13 @@ export function asciiMatchStarts(scanner: Scanner, start: i32, end: i32): u64 {
  * No word may reach into the block from before it.
  */
 export function addAsciiWords(scanner: Scanner, start: i32, end: i32, words: List<i32>): i32 {
-  let space: u64 = 0;
+  const stop = Block.stops(start, end);
+  const space = Block.equal(start, SPACE) | Block.controlSpaces(start);
   let symbol: u64 = 0;
-  let stop: u64 = end - start < BLOCK_BYTES ? u64(1) << u64(end - start) : 0;
-  for (let offset = 0; offset < BLOCK_BYTES; offset += VECTOR_BYTES) {
-    const bytes = v128.load(start + offset);
-    stop |= Mask.bits(bytes, offset);
-    space |= Mask.bits(v128.or(Mask.equal(bytes, SPACE), Mask.within(bytes, TAB, CARRIAGE_RETURN - TAB + 1)), offset);
-    if (scanner == Scanner.WhitespaceSplit) continue;
-    const others = scanner == Scanner.Bert ? v128.not(Mask.printable(bytes)) : Mask.equal(bytes, UNDERSCORE);
-    symbol |= Mask.bits(
-      v128.not(v128.or(v128.or(Mask.letters(bytes), Mask.within(bytes, DIGIT_ZERO, 10)), others)),
-      offset,
-    );
+  if (scanner != Scanner.WhitespaceSplit) {
+    const others = scanner == Scanner.Bert ? ~Block.printable(start) : Block.equal(start, UNDERSCORE);
+    symbol = ~(Block.letters(start) | Block.digits(start) | others | space);
   }
-  symbol &= ~space;
   let starts = Mask.runStarts(~(space | symbol)) | (scanner == Scanner.Bert ? symbol : Mask.runStarts(symbol));
   let at = start;
   words.reserve(2 * BLOCK_BYTES);

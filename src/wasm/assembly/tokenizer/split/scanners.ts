@@ -53,14 +53,17 @@ class PatternScanner extends Matcher {
 
   /** Writes each of the next starts twice: as one match's end, and the next one's start. It may write too many. */
   @inline private static addFour(block: i32, starts: u64, seam: i32): u64 {
-    const second = starts & (starts - 1);
-    const third = second & (second - 1);
-    const fourth = third & (third - 1);
-    const offsets = i32x4(i32(ctz(starts)), i32(ctz(second)), i32(ctz(third)), i32(ctz(fourth)));
-    const places = i32x4.add(offsets, i32x4.splat(block));
-    v128.store(seam, v128.shuffle<i32>(places, places, 0, 0, 1, 1));
-    v128.store(seam, v128.shuffle<i32>(places, places, 2, 2, 3, 3), sizeof<v128>());
-    return fourth & (fourth - 1);
+    const second = PatternScanner.addOne(block, starts, seam);
+    const third = PatternScanner.addOne(block, second, seam + sizeof<u64>());
+    const fourth = PatternScanner.addOne(block, third, seam + 2 * sizeof<u64>());
+    return PatternScanner.addOne(block, fourth, seam + 3 * sizeof<u64>());
+  }
+
+  @inline private static addOne(block: i32, starts: u64, seam: i32): u64 {
+    const place = block + i32(ctz(starts));
+    store<i32>(seam, place);
+    store<i32>(seam, place, sizeof<i32>());
+    return starts & (starts - 1);
   }
 
   @inline private matchOne(start: i32, end: i32): i32 {

@@ -1,5 +1,5 @@
 import { List } from './list';
-import { FIRST_NON_ASCII, Utf8 } from './utf8';
+import { FIRST_LEAD_OF_FOUR, FIRST_LEAD_OF_THREE, FIRST_NON_ASCII, Utf8 } from './utf8';
 
 const CODE_POINT_COUNT = 0x110000;
 
@@ -32,20 +32,20 @@ export class Chars {
 
   /** A script's characters are of one length, so with a branch for each the processor runs ahead of its reads. */
   @inline private static skipWhile(start: i32, end: i32, flags: i32, has: bool): i32 {
-    const classes = charClasses.data;
+    const classes = charClasses;
     let at = start;
     while (at < end) {
       const lead = Utf8.byte(at);
       if (lead < FIRST_NON_ASCII) {
-        if (((i32(load<u16>(classes + 2 * lead)) & flags) != 0) != has) break;
+        if (((classes.at(lead) & flags) != 0) != has) break;
         at += 1;
-      } else if (lead < 0xe0) {
-        if (((i32(load<u16>(classes + 2 * Utf8.decode(at))) & flags) != 0) != has) break;
+      } else if (lead < FIRST_LEAD_OF_THREE) {
+        if (((classes.at(Utf8.decode(at)) & flags) != 0) != has) break;
         at += 2;
       } else {
-        if (((i32(load<u16>(classes + 2 * Utf8.decode(at))) & flags) != 0) != has) break;
-        at += 3;
-        if (lead >= 0xf0) at = Utf8.next(at - 3);
+        if (((classes.at(Utf8.decode(at)) & flags) != 0) != has) break;
+        if (lead < FIRST_LEAD_OF_FOUR) at += 3;
+        else at = Utf8.next(at);
       }
     }
     return at;

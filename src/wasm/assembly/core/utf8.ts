@@ -4,6 +4,8 @@ export const SPACE = 0x20;
 export const LINE_FEED = 0x0a;
 export const CARRIAGE_RETURN = 0x0d;
 export const FIRST_NON_ASCII = 0x80;
+export const FIRST_LEAD_OF_THREE = 0xe0;
+export const FIRST_LEAD_OF_FOUR = 0xf0;
 export const MAX_CHAR_BYTES = 4;
 
 /** Text is checked once, on its way in, so nothing else looks for malformed sequences. */
@@ -31,9 +33,9 @@ export class Utf8 {
     const lead = Utf8.byte(address);
     if (lead < FIRST_NON_ASCII) return lead;
     const second = Utf8.byte(address + 1) & 0x3f;
-    if (lead < 0xe0) return ((lead & 0x1f) << 6) | second;
+    if (lead < FIRST_LEAD_OF_THREE) return ((lead & 0x1f) << 6) | second;
     const rest = (second << 6) | (Utf8.byte(address + 2) & 0x3f);
-    if (lead < 0xf0) return ((lead & 0x0f) << 12) | rest;
+    if (lead < FIRST_LEAD_OF_FOUR) return ((lead & 0x0f) << 12) | rest;
     return ((lead & 0x07) << 18) | (rest << 6) | (Utf8.byte(address + 3) & 0x3f);
   }
 

@@ -91,13 +91,11 @@ export class HotWords {
   /** Copies a short word's slot over whichever word had its place. */
   @inline keep(slot: Slot): void {
     const key = v128.load(changetype<i32>(slot));
-    const hash = i32x4.extract_lane(HotWords.hashesOf(key, key, key, key), 0);
-    v128.store(this.slots + (hash & (TABLE_BYTES - KEY_BYTES)), key);
+    v128.store(i32x4.extract_lane(HotWords.placesOf(i32x4.splat(this.slots), key, key, key, key), 0), key);
   }
 
   @inline private locate(first: i32, wordCount: i32): void {
     const slots = i32x4.splat(this.slots);
-    const placeMask = i32x4.splat(TABLE_BYTES - KEY_BYTES);
     const end = first + wordCount * SPAN_BYTES;
     let key = this.keys;
     let place = this.places;
@@ -110,7 +108,7 @@ export class HotWords {
       v128.store(key, b, KEY_BYTES);
       v128.store(key, c, 2 * KEY_BYTES);
       v128.store(key, d, 3 * KEY_BYTES);
-      v128.store(place, i32x4.add(slots, v128.and(HotWords.hashesOf(a, b, c, d), placeMask)));
+      v128.store(place, HotWords.placesOf(slots, a, b, c, d));
     }
   }
 
@@ -119,11 +117,13 @@ export class HotWords {
     return Key.whole(start, Key.mask(load<i32>(spans + word * SPAN_BYTES, SPAN_BYTES / 2) - start));
   }
 
-  @inline private static hashesOf(a: v128, b: v128, c: v128, d: v128): v128 {
+  /** The addresses of four keys' slots. The lowest bits of a sum of products depend on few bits of the key. */
+  @inline private static placesOf(slots: v128, a: v128, b: v128, c: v128, d: v128): v128 {
     const first = i32x4.dot_i16x8_s(Lane.first(a, b, c, d), v128.load(FACTORS));
     const second = i32x4.dot_i16x8_s(Lane.second(a, b, c, d), v128.load(FACTORS, VECTOR_BYTES));
     const third = i32x4.dot_i16x8_s(Lane.third(a, b, c, d), v128.load(FACTORS, 2 * VECTOR_BYTES));
-    return i32x4.shr_u(i32x4.add(i32x4.add(first, second), third), 4);
+    const hashes = i32x4.shr_u(i32x4.add(i32x4.add(first, second), third), ctz(KEY_BYTES));
+    return i32x4.add(slots, v128.and(hashes, i32x4.splat(TABLE_BYTES - KEY_BYTES)));
   }
 
   /** Of four words. It is 0 where a slot has another key. */

@@ -10,6 +10,8 @@ const FIRST_WIDE_LEAD = 0xe0;
 const BYTE_PAIRS = 1 << 16;
 const FILTER_BITS = 20;
 const MASK_BITS = 64;
+/** As many places as a vector has shapes for. */
+const VECTOR_PLACES = 8;
 
 /**
  * The places where some merge joins two tokens, by the bytes around them. Anywhere else, a word can be cut into parts
@@ -58,27 +60,34 @@ export class Seams {
 
   /** A bit for each of `count` places that nothing joins. Those before a wide character get a closer look afterwards. */
   @inline private cutsFrom(first: i32, count: i32): u64 {
-    const shapes = this.shapes.data;
+    const firstWide = i8x16.splat(i8(FIRST_WIDE_LEAD));
     let cuts: u64 = 0;
     let wide: u64 = 0;
-    for (let done = 0; done < count; done += 8) {
-      const at = first + done;
-      let found = v128.load16_splat(shapes + 2 * i32(load<u16>(at - 1)));
-      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at)), found, 1);
-      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 1)), found, 2);
-      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 2)), found, 3);
-      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 3)), found, 4);
-      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 4)), found, 5);
-      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 5)), found, 6);
-      found = v128.load16_lane(shapes + 2 * i32(load<u16>(at, 6)), found, 7);
-      cuts |= u64(u32(i16x8.bitmask(i16x8.eq(found, i16x8.splat(0))))) << u64(done);
-      const bytes = load<u64>(at);
-      wide |= (((bytes & (bytes << 1) & (bytes << 2) & 0x8080808080808080) * 0x0002040810204081) >> 56) << u64(done);
+    for (let done = 0; done < count; done += VECTOR_PLACES) {
+      const shapes = this.shapesFrom(first + done);
+      cuts |= u64(i16x8.bitmask(i16x8.eq(shapes, i16x8.splat(0)))) << u64(done);
+      wide |= u64(i8x16.bitmask(i8x16.ge_u(v128.load64_zero(first + done), firstWide))) << u64(done);
     }
     const within = u64.MAX_VALUE >> u64(MASK_BITS - count);
-    for (wide &= ~cuts & within; wide != 0; wide &= wide - 1)
+    for (wide &= ~cuts & within; wide != 0; wide &= wide - 1) {
       cuts |= u64(!this.joins(first + i32(ctz(wide)))) << ctz(wide);
+    }
     return cuts & within;
+  }
+
+  @inline private shapesFrom(at: i32): v128 {
+    let shapes = v128.load16_splat(this.shapesAddress(at));
+    shapes = v128.load16_lane(this.shapesAddress(at + 1), shapes, 1);
+    shapes = v128.load16_lane(this.shapesAddress(at + 2), shapes, 2);
+    shapes = v128.load16_lane(this.shapesAddress(at + 3), shapes, 3);
+    shapes = v128.load16_lane(this.shapesAddress(at + 4), shapes, 4);
+    shapes = v128.load16_lane(this.shapesAddress(at + 5), shapes, 5);
+    shapes = v128.load16_lane(this.shapesAddress(at + 6), shapes, 6);
+    return v128.load16_lane(this.shapesAddress(at + 7), shapes, 7);
+  }
+
+  @inline private shapesAddress(at: i32): i32 {
+    return this.shapes.addressOf(i32(load<u16>(at - 1)));
   }
 
   @inline private joins(at: i32): bool {

@@ -51,7 +51,7 @@ class PatternScanner extends Matcher {
     return block + BLOCK_BYTES - 1 - i32(clz(starts));
   }
 
-  /** Writes each of the next starts twice: as one match's end, and the next one's start. It may write too many. */
+  /** Returns the starts that are left. It may write too many. */
   @inline private static addFour(block: i32, starts: u64, seam: i32): u64 {
     const second = PatternScanner.addOne(block, starts, seam);
     const third = PatternScanner.addOne(block, second, seam + sizeof<u64>());
@@ -59,6 +59,7 @@ class PatternScanner extends Matcher {
     return PatternScanner.addOne(block, fourth, seam + 3 * sizeof<u64>());
   }
 
+  /** Writes the next start twice: as one match's end, and the next one's start. */
   @inline private static addOne(block: i32, starts: u64, seam: i32): u64 {
     const place = block + i32(ctz(starts));
     store<i32>(seam, place);

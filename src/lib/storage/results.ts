@@ -40,11 +40,14 @@ export function removeResults(goes: (note: ResultNote) => boolean): Promise<void
   });
 }
 
+/** Builds share no key, so a note can never vouch for the value that another build left. */
+const storedKey = (key: string, build: string): string => `${build} ${key}`;
+
 export function readResult(key: string, build: string): Promise<unknown> {
   return withDatabase(DATABASE, async (database) => {
-    const note = await database.get('notes', key);
-    if (note?.build !== build) return undefined;
-    const value = await database.get('values', key);
+    const note = await database.get('notes', storedKey(key, build));
+    if (!note) return undefined;
+    const value = await database.get('values', note.key);
     // Nobody waits for the mark, and the connection closes after it.
     database.put('notes', { ...note, usedMs: Date.now() }).catch(() => {});
     return value;
@@ -53,9 +56,10 @@ export function readResult(key: string, build: string): Promise<unknown> {
 
 export async function keepResult(note: ResultNote, value: unknown): Promise<void> {
   if (note.byteCount > MAX_RESULT_BYTES) return;
+  const key = storedKey(note.key, note.build);
   await withDatabase(DATABASE, async (database) => {
     // Apart, so that looking for another note does not wait for a large value. A note without its value is a miss.
-    await Promise.all([database.put('notes', note), database.put('values', value, note.key)]);
+    await Promise.all([database.put('notes', { ...note, key }), database.put('values', value, key)]);
   });
   let [count, byteCount] = [0, 0];
   await removeResults(

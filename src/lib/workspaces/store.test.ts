@@ -69,3 +69,10 @@ test('results are bounded, and belong to the build that made them', async () => 
   await removeResults(({ signedIn }) => signedIn);
   expect([await readResult('3', 'a'), await readResult('4', 'a')]).toEqual([Int32Array.of(3), undefined]);
 });
+
+test('a result whose value could not be written is never taken from another build', async () => {
+  const note = (build) => ({ key: 'same', build, byteCount: 1, usedMs: 1, signedIn: false });
+  await keepResult(note('old'), 'old value');
+  await expect(keepResult(note('new'), () => 'no store takes a function')).rejects.toThrow('storage');
+  expect(await readResult('same', 'new')).toBeUndefined();
+});

@@ -5,7 +5,6 @@ import { jobTask } from '../core/workers';
 import type { LoadedTokenizer } from '../work';
 
 const jobs = jobsOf<typeof import('../../workers/jobs/tokenizer')>('tokenizer');
-
 const tokenJobs = jobsOf<typeof import('../../workers/jobs/tokens')>('tokens');
 
 /** A smaller tokenizer is built in about the time that storing it takes. */

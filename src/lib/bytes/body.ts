@@ -1,4 +1,5 @@
 import { concatBytes } from './concat';
+import { spareBuffers } from './spare-buffers';
 import type { Bytes } from './types';
 
 /** A server that sends nothing for this long, before its answer or in the middle of it, counts as a lost connection. */
@@ -6,8 +7,7 @@ export const SILENCE_MS = 60_000;
 
 const SCRATCH_BYTES = 2 ** 19;
 /** Those of readers that have finished. */
-const scratches: ArrayBuffer[] = [];
-const MAX_SCRATCHES = 4;
+const scratches = spareBuffers(4, SCRATCH_BYTES);
 
 type ChunkReader = Pick<ReadableStreamDefaultReader<Bytes>, 'read' | 'cancel'>;
 
@@ -20,13 +20,13 @@ function reusingReader(body: ReadableStream<Bytes>): ChunkReader {
     // WebKit's bodies are not byte streams.
     return body.getReader();
   }
-  let scratch = scratches.pop() ?? new ArrayBuffer(SCRATCH_BYTES);
+  let scratch = scratches.take(SCRATCH_BYTES).buffer;
   return {
     cancel: () => reader.cancel(),
     async read() {
       const result = await reader.read(new Uint8Array(scratch));
       if (result.value) scratch = result.value.buffer;
-      if (result.value && result.done && scratches.length < MAX_SCRATCHES) scratches.push(scratch);
+      if (result.value && result.done) scratches.keep(scratch);
       return result;
     },
   };

@@ -1,5 +1,6 @@
 // Puts a chat's contents into a stencil, as bytes. Few contents have to become strings for that.
 import { decodeUtf8, encodeUtf8, type TextBatch, textBytesAt } from '../bytes/text-batch';
+import { CR, LF, SPACE, TAB } from '../formats/text/bytes';
 import type { Stencil } from '../text/chat/stencil';
 import { type Gap, STRIPPED } from '../text/jinja/gaps';
 import { strip } from '../text/jinja/strings';
@@ -8,10 +9,6 @@ import { strip } from '../text/jinja/strings';
 const MAX_FILLED_BYTES = 2 ** 20;
 const scratch = new Uint8Array(MAX_FILLED_BYTES);
 
-const TAB = 0x09;
-const LINE_BREAK = 0x0a;
-const RETURN = 0x0d;
-const SPACE = 0x20;
 /** Python's other white space is U+001C to U+001F, or starts with one of these bytes. */
 const SPACE_LEADS = [0xc2, 0xe1, 0xe2, 0xe3];
 const MAX_CHARACTER_BYTES = 4;
@@ -31,8 +28,8 @@ export interface Filled {
 }
 
 function isStripped(byte: number, level: number): boolean {
-  if (level === STRIPPED.space) return byte === SPACE || (byte >= TAB && byte <= RETURN);
-  return level === STRIPPED.lineBreaks && byte === LINE_BREAK;
+  if (level === STRIPPED.space) return byte === SPACE || (byte >= TAB && byte <= CR);
+  return level === STRIPPED.lineBreaks && byte === LF;
 }
 
 /** What the template leaves of a content whose white space, at its ends, is ASCII. */

@@ -18,20 +18,20 @@ import { readModelType } from './vocabulary';
 /** Raise it when the same file would give another `Note`, or another model in the same build of the core. */
 const IMAGE_VERSION = 3;
 
-interface Findings {
+interface Checked {
   built: BuiltModel;
   added: AddedTokens;
   config: Pick<TokenizerConfig, 'settings' | 'roleTokens' | 'splitsSpecialTokens'>;
 }
 
 /** A `tokenizer.json` whose model is in a core. */
-export interface ModelInCore extends Findings {
+export interface ModelInCore extends Checked {
   core: TokenizerCore;
   /** It may lack the vocabulary, the merges and the added tokens. */
   root: Field;
 }
 
-interface Note extends Findings {
+interface Note extends Checked {
   key: string;
   file: unknown;
 }
@@ -50,10 +50,10 @@ export async function buildInCore(source: TokenizerSource, stated: TokenizerConf
 }
 
 /** Call this before any other stage is added, or any text encoded. */
-export function imageOf({ core, root, ...findings }: ModelInCore, key: string): Blob {
+export function imageOf({ core, root, ...checked }: ModelInCore, key: string): Blob {
   const model = { ...root.get('model').record(), vocab: undefined, merges: undefined };
   const file = { ...root.record(), model, added_tokens: undefined };
-  return saveImage(core, IMAGE_VERSION, JSON.stringify({ ...findings, key, file } satisfies Note));
+  return saveImage(core, IMAGE_VERSION, JSON.stringify({ ...checked, key, file } satisfies Note));
 }
 
 /** Undefined without an image, and for one that is stale, damaged or another key's. The files can always be read again. */
@@ -70,6 +70,6 @@ export async function fromImage(source: TokenizerSource): Promise<ModelInCore | 
   } finally {
     await chunks.return(undefined);
   }
-  const { key, file, ...findings } = note;
-  return key === source.key ? { ...findings, core, root: new Field(file, subject) } : undefined;
+  const { key, file, ...checked } = note;
+  return key === source.key ? { ...checked, core, root: new Field(file, subject) } : undefined;
 }

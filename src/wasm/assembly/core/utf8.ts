@@ -1,8 +1,11 @@
 import { VECTOR_BYTES } from './memory';
 
 export const SPACE = 0x20;
+export const TAB = 0x09;
 export const LINE_FEED = 0x0a;
 export const CARRIAGE_RETURN = 0x0d;
+export const LOWER_A = 0x61;
+export const LOWER_CASE_BIT = 0x20;
 export const FIRST_NON_ASCII = 0x80;
 export const FIRST_LEAD_OF_THREE = 0xe0;
 export const FIRST_LEAD_OF_FOUR = 0xf0;

@@ -3,10 +3,9 @@
 // wrong is declined, and left to `JSON.parse`.
 import { List, Strings } from '../core/list';
 import { NONE } from '../core/memory';
-import { CARRIAGE_RETURN, LINE_FEED, MAX_CHAR_BYTES, SPACE, Utf8 } from '../core/utf8';
+import { CARRIAGE_RETURN, LINE_FEED, LOWER_A, LOWER_CASE_BIT, MAX_CHAR_BYTES, SPACE, TAB, Utf8 } from '../core/utf8';
 import { isUtf8 } from '../core/utf8-check';
 
-const TAB = 0x09;
 const QUOTE = 0x22;
 const COMMA = 0x2c;
 const ZERO = 0x30;
@@ -14,9 +13,7 @@ const COLON = 0x3a;
 const OPEN_LIST = 0x5b;
 const BACKSLASH = 0x5c;
 const CLOSE_LIST = 0x5d;
-const LOWER_A = 0x61;
 const LOWER_U = 0x75;
-const LOWER_CASE_BIT = 0x20;
 const CLOSE_OBJECT = 0x7d;
 const MAX_ID_DIGITS = 9;
 

@@ -1,12 +1,10 @@
 import { HashFilter } from '../../core/hash-filter';
 import { List } from '../../core/list';
 import { Bytes } from '../../core/memory';
-import { Utf8 } from '../../core/utf8';
+import { FIRST_LEAD_OF_THREE, Utf8 } from '../../core/utf8';
 
 /** How many bytes on each side of a seam are kept: one character of Chinese, Japanese, Korean or Thai. */
 const SIDE_BYTES = 3;
-/** From this byte up, it starts a character of three bytes or more. */
-const FIRST_WIDE_LEAD = 0xe0;
 const BYTE_PAIRS = 1 << 16;
 const FILTER_BITS = 20;
 const MASK_BITS = 64;
@@ -21,7 +19,7 @@ const VECTOR_PLACES = 8;
 export class Seams {
   /** By the two bytes that meet, read as one little-endian number: a bit for each shape that such a seam has. */
   private shapes: List<u16> = new List<u16>().reset(BYTE_PAIRS);
-  /** Two bytes say little about two wide characters, so the seams before one are kept with their sides. */
+  /** Two bytes say little about two wide characters (of three bytes or more), so the seams before one are kept with their sides. */
   private wide: HashFilter = new HashFilter(FILTER_BITS);
 
   /** Notes that the bytes from `start` to `middle` can be joined to those from there to `end`. */
@@ -29,7 +27,7 @@ export class Seams {
     const shape = (min(middle - start, SIDE_BYTES) - 1) * SIDE_BYTES + min(end - middle, SIDE_BYTES) - 1;
     const pair = i32(load<u16>(middle - 1));
     this.shapes.put(pair, u16(i32(this.shapes.at(pair)) | (1 << shape)));
-    if (Utf8.byte(middle) >= FIRST_WIDE_LEAD) this.wide.add(Seams.hash(middle, shape));
+    if (Utf8.byte(middle) >= FIRST_LEAD_OF_THREE) this.wide.add(Seams.hash(middle, shape));
   }
 
   /** Keeps cuts away from every continuation byte. */
@@ -60,7 +58,7 @@ export class Seams {
 
   /** A bit for each of `count` places that nothing joins. Those before a wide character get a closer look afterwards. */
   @inline private cutsFrom(first: i32, count: i32): u64 {
-    const firstWide = i8x16.splat(i8(FIRST_WIDE_LEAD));
+    const firstWide = i8x16.splat(i8(FIRST_LEAD_OF_THREE));
     let cuts: u64 = 0;
     let wide: u64 = 0;
     for (let done = 0; done < count; done += VECTOR_PLACES) {
@@ -93,7 +91,7 @@ export class Seams {
   @inline private joins(at: i32): bool {
     const pair = i32(load<u16>(at - 1));
     const shapes = i32(this.shapes.at(pair));
-    return pair >> 8 < FIRST_WIDE_LEAD ? shapes != 0 : this.joinsWide(at, shapes);
+    return pair >> 8 < FIRST_LEAD_OF_THREE ? shapes != 0 : this.joinsWide(at, shapes);
   }
 
   /** A side may reach past the word. That can only find a seam too many. */

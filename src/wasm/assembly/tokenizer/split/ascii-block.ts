@@ -4,14 +4,12 @@
 import { Scanner } from '../../../tokenizer/codes';
 import { List } from '../../core/list';
 import { VECTOR_BYTES } from '../../core/memory';
-import { CARRIAGE_RETURN, LINE_FEED, SPACE } from '../../core/utf8';
-import { APOSTROPHE, LOWER_CASE_BIT, SLASH } from './patterns';
+import { CARRIAGE_RETURN, LINE_FEED, LOWER_A, LOWER_CASE_BIT, SPACE, TAB } from '../../core/utf8';
+import { APOSTROPHE, SLASH } from './patterns';
 
 export const BLOCK_BYTES = 64;
-const TAB = 0x09;
 const DIGIT_ZERO = 0x30;
 const UNDERSCORE = 0x5f;
-const LOWER_A = 0x61;
 const DELETE = 0x7f;
 
 /** The masks of the block at `start`. Each is made in one go, so that its constants are built once. */

@@ -2,11 +2,10 @@
 // `lib/tokenizer/split-patterns.ts` has the expressions that they stand for.
 import { CharClass } from '../../../tokenizer/codes';
 import { Chars } from '../../core/chars';
-import { CARRIAGE_RETURN, LINE_FEED, SPACE, Utf8 } from '../../core/utf8';
+import { CARRIAGE_RETURN, LINE_FEED, LOWER_A, LOWER_CASE_BIT, SPACE, Utf8 } from '../../core/utf8';
 
 export const APOSTROPHE = 0x27;
 export const SLASH = 0x2f;
-export const LOWER_CASE_BIT = 0x20;
 /** U+017F, which matches `s` when case is ignored. */
 const LONG_S = 0x17f;
 const NOT_SYMBOL = CharClass.Letter | CharClass.Number | CharClass.Space;
@@ -101,7 +100,7 @@ export function matchO200k(start: i32, end: i32): i32 {
 }
 
 function isAsciiLetter(address: i32): bool {
-  return u32((Utf8.byte(address) | LOWER_CASE_BIT) - 0x61) < 26;
+  return u32((Utf8.byte(address) | LOWER_CASE_BIT) - LOWER_A) < 26;
 }
 
 /** Unlike the others, this pattern leaves some characters unmatched: then the result is `start`. */
